@@ -1,0 +1,49 @@
+# Test programs, and the targets that run them. docs/development.md describes the kinds of test.
+
+ALL_ARCHIVES := $(call archives,collect report store hdf5 base)
+ALL_LIBS := $(COLLECT_LIBS) $(HDF5_LIBS) $(BASE_LIBS)
+
+programs_in = $(patsubst %.c,$(BUILD)/%,$(wildcard $(1)/*.c))
+UNIT_TESTS := $(call programs_in,tests/unit)
+BENCH_PROGRAMS := $(call programs_in,tests/bench)
+FUZZERS := $(call programs_in,tests/fuzz)
+# Programs for tests to measure. lib*.c is a shared library, and static-*.c a static program.
+FIXTURES := $(patsubst tests/fixtures/programs/%.c,$(BUILD)/tests/programs/%, \
+    $(wildcard tests/fixtures/programs/*.c))
+FIXTURES := $(foreach path,$(FIXTURES),$(path)$(if $(filter lib%,$(notdir $(path))),.so))
+
+$(BUILD)/tests/unit/%: $(BUILD)/objects/tests/unit/%.o $(ALL_ARCHIVES)
+	$(call say,LINK)
+	$(Q)$(LINK) -o $@ $^ -lcmocka $(ALL_LIBS)
+
+$(BUILD)/tests/bench/%: $(BUILD)/objects/tests/bench/%.o $(ALL_ARCHIVES)
+	$(call say,LINK)
+	$(Q)$(LINK) -o $@ $^ $(ALL_LIBS)
+
+$(BUILD)/tests/fuzz/%: $(BUILD)/objects/tests/fuzz/%.o $(ALL_ARCHIVES)
+	$(call say,LINK)
+	$(Q)$(LINK) -fsanitize=fuzzer -o $@ $^ $(ALL_LIBS)
+
+$(BUILD)/tests/programs/lib%.so: $(BUILD)/plain/tests/fixtures/programs/lib%.o
+	$(call say,LINK)
+	$(Q)$(LINK_PLAIN) -shared -o $@ $^ -ldl
+
+$(BUILD)/tests/programs/%: $(BUILD)/plain/tests/fixtures/programs/%.o
+	$(call say,LINK)
+	$(Q)$(LINK_PLAIN) $(if $(filter static-%,$*),-static) -o $@ $^ -lm
+
+.PHONY: test-programs test test-extended fuzzers lint
+test-programs: all $(UNIT_TESTS) $(FIXTURES) $(BENCH_PROGRAMS)
+
+RUN_TESTS = BUILD=$(abspath $(BUILD)) SAMPLES=$(abspath $(SAMPLES)) tests/run
+
+test: test-programs
+	@$(RUN_TESTS) $(or $(TESTS),tests/unit/*.c tests/cli/*.bats)
+
+test-extended: test-programs
+	@$(RUN_TESTS) $(or $(TESTS),tests/cli/extended/*.bats)
+
+fuzzers: $(FUZZERS)
+
+lint: $(EMBEDDED)
+	@SOURCE_FLAGS='$(subst ','\'',$(SOURCE_FLAGS))' .make/lint $(FILES)

@@ -1,0 +1,27 @@
+# make          builds build/bin/pb-collect, pb-store and pb-report; installs nothing
+# make demo     compares four allocators
+# make test     runs the tests; TESTS=FILE... picks some
+# make lint     checks format, warnings and include boundaries; FILES=... picks some
+#
+# CC, CPPFLAGS, CFLAGS and LDFLAGS are honoured. BUILD names another build folder.
+
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+include .make/compile.mk
+include .make/programs.mk
+include .make/tests.mk
+
+.PHONY: clean
+clean:
+	rm -rf $(BUILD)

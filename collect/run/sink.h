@@ -1,0 +1,36 @@
+/*
+ * Where a batch's records go: to its spool at once, and from there through pb-store into the
+ * store when the caller finds the moment right. With the store "-", to standard output.
+ */
+#ifndef PB_RUN_SINK_H
+#define PB_RUN_SINK_H
+
+#include "store/lib/record/record.h"
+
+struct sink;
+
+/*
+ * Takes in leftover spools, proves that the store can be written (creating it if need be), and
+ * starts a spool. Call it once the input has been checked. Returns NULL on failure.
+ */
+struct sink *sink_open(struct arena *arena, const char *store, struct error *error);
+
+/* Once these return true, the record survives a kill. After a failure the caller must stop. */
+bool sink_add_run(struct sink *sink, const struct run *run, struct error *error);
+bool sink_add_amendment(struct sink *sink, const struct amendment *amendment, struct error *error);
+bool sink_add_batch(struct sink *sink, const struct batch *batch, struct error *error);
+
+/*
+ * For between runs: commits if a few seconds have passed since the last time. A store that is
+ * locked or failing is reported once, and the records wait in the spool.
+ */
+void sink_commit_if_due(struct sink *sink);
+/* Commits now, and waits for a lock. */
+bool sink_commit(struct sink *sink, struct error *error);
+/*
+ * Commits the rest and removes the spool. Without `wait`, as after a signal, a locked store leaves
+ * the spool for later and says so. The sink is gone afterwards, also on failure.
+ */
+bool sink_close(struct sink *sink, bool wait, struct error *error);
+
+#endif

@@ -1,0 +1,56 @@
+/* Lists of strings and of named strings, and small questions about text. Lists borrow their text.
+ */
+#ifndef PB_BASE_TEXT_H
+#define PB_BASE_TEXT_H
+
+#include "store/lib/base/memory.h"
+
+/* Once added to, `items` ends in a NULL, so that it serves as an argv. */
+struct strings {
+    LIST_OF(const char *);
+};
+
+void strings_add(struct arena *arena, struct strings *strings, const char *text);
+void strings_add_all(struct arena *arena, struct strings *strings, const struct strings *more);
+bool strings_contain(const struct strings *strings, const char *text);
+char *strings_join(struct arena *arena, const struct strings *strings, const char *separator);
+/* The words as one line to paste into a shell. */
+char *strings_shell_line(struct arena *arena, const struct strings *words);
+
+struct pair {
+    const char *name, *value;
+};
+
+/* In the order added. No name stands twice. */
+struct pairs {
+    LIST_OF(struct pair);
+};
+
+/* Adds the name, or replaces its value. */
+void pairs_set(struct arena *arena, struct pairs *pairs, const char *name, const char *value);
+/* The value, or NULL. */
+const char *pairs_get(const struct pairs *pairs, const char *name);
+/* True if every pair of `part` is in `whole`. */
+bool pairs_include(const struct pairs *whole, const struct pairs *part);
+/* A copy that owns its text. */
+struct pairs pairs_copy(struct arena *arena, const struct pairs *pairs);
+/* Splits NAME=VALUE at its first "=". False without one, or without a name. */
+bool pair_parse(struct arena *arena, const char *text, struct pair *pair);
+
+/* NULL equals only NULL. */
+bool text_equal(const char *left, const char *right);
+/* What follows the prefix, or NULL if the text starts otherwise. */
+const char *text_after(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+/* Cuts white space off both ends, in place. */
+char *text_trim(char *text);
+/* Adds the parts between separators. A backslash before a separator makes it text: `a\,b`. */
+void text_split(struct arena *arena, const char *text, char separator, struct strings *parts);
+/* Removes terminal escape sequences, such as colours, in place. Returns the new length. */
+size_t text_strip_escapes(char *text, size_t length);
+/* The name that a slip of the fingers would explain, or NULL. */
+const char *text_nearest(const char *typed, const char *const *names, size_t count);
+/* "" for one and "s" otherwise. */
+const char *plural(size_t count);
+
+#endif

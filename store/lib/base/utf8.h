@@ -1,0 +1,18 @@
+/* UTF-8, whatever the user's locale. */
+#ifndef PB_BASE_UTF8_H
+#define PB_BASE_UTF8_H
+
+#include "store/lib/base/strbuf.h"
+
+/* The bytes that the first character takes, or 0 if they are no valid UTF-8. */
+size_t utf8_decode(const char *bytes, size_t size, uint32_t *code_point);
+bool utf8_is_valid(const char *bytes, size_t size);
+void utf8_add(struct strbuf *buffer, uint32_t code_point);
+/* Keeps valid UTF-8, and reads each other byte as Latin-1 (in its Windows-1252 form). */
+void utf8_add_repaired(struct strbuf *buffer, const char *bytes, size_t size);
+/* Spells control codes and invalid bytes as \n or \x1b, so that text cannot steer a terminal. */
+void utf8_add_visible(struct strbuf *buffer, const char *text);
+/* The terminal columns that the text fills. */
+size_t utf8_width(const char *text);
+
+#endif

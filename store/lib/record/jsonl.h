@@ -1,0 +1,27 @@
+/* Records as JSON Lines. What is written reads back as an equal record. */
+#ifndef PB_RECORD_JSONL_H
+#define PB_RECORD_JSONL_H
+
+#include "store/lib/base/json.h"
+#include "store/lib/record/record.h"
+
+enum { RECORD_LINE_LIMIT = 1024 * 1024 * 1024 };
+
+/* Each adds one line, with its line end. */
+void run_write(const struct run *run, struct strbuf *out);
+void amendment_write(const struct amendment *amendment, struct strbuf *out);
+void batch_write(const struct batch *batch, struct strbuf *out);
+void record_write(const struct record *record, struct strbuf *out);
+
+/* A line that holds no record and is no fault: empty, or only white space. */
+bool record_line_is_blank(const char *line, size_t length);
+
+/*
+ * Reads and checks one line, as lines.h gives it, and converts its values to base units. The
+ * record lives in the arena. A missing id stays NULL. The caller adds the file and line to an
+ * error.
+ */
+bool record_read(struct json_parser *parser, struct arena *arena, const char *line, size_t length,
+                 struct record *record, struct error *error);
+
+#endif

@@ -1,0 +1,32 @@
+/* A point: one benchmark, target, argument permutation and set of labels. The store's key. */
+#ifndef PB_RECORD_POINT_H
+#define PB_RECORD_POINT_H
+
+#include "store/lib/base/strbuf.h"
+#include "store/lib/base/text.h"
+
+struct point {
+    const char *benchmark;
+    const char *target; /* NULL if it has none */
+    struct pairs args;
+    struct pairs labels;
+};
+
+/* The value of `benchmark`, `target`, an argument or a label; NULL if the point has no such key. */
+const char *point_get(const struct point *point, const char *key);
+/* Adds bytes that are equal just for equal points, whatever the order of arguments and labels. */
+void point_identity(const struct point *point, struct strbuf *identity);
+/* Adds "loop jemalloc threads=2 commit=3f9a", for messages. */
+void point_describe(const struct point *point, struct strbuf *out);
+/* A copy that owns its text. */
+struct point point_copy(struct arena *arena, const struct point *point);
+
+/* benchmark, target, host, build, batch, round and date: no argument, label or row key's name. */
+bool key_is_reserved(const char *name);
+/*
+ * The order of key values: absent (NULL) first, then numbers by size, then text, in which digits
+ * count as numbers ("v2" before "v10"). 0 only for the same text.
+ */
+int key_value_compare(const char *left, const char *right);
+
+#endif

@@ -1,0 +1,190 @@
+/*
+ * What passes between the programs: runs, amendments and batches, specified in docs/records.md.
+ * A record borrows all its text and keeps its lists in an arena. Unknown text is NULL. Values are
+ * finite and in base units; an unknown one is left out.
+ */
+#ifndef PB_RECORD_RECORD_H
+#define PB_RECORD_RECORD_H
+
+#include "store/lib/base/clock.h"
+#include "store/lib/base/error.h"
+#include "store/lib/record/point.h"
+#include "store/lib/record/unit.h"
+
+/* Stores hold these numbers. */
+enum status { STATUS_OK, STATUS_FAILED, STATUS_TIMEOUT, STATUS_INVALID, STATUS_SKIPPED };
+enum role { ROLE_TIMED, ROLE_PROFILE, ROLE_MONITOR, ROLE_SUMMARY };
+
+enum { STATUS_COUNT = STATUS_SKIPPED + 1, ROLE_COUNT = ROLE_SUMMARY + 1 };
+
+extern const char *const status_names[STATUS_COUNT];
+extern const char *const role_names[ROLE_COUNT];
+
+/* For a round, exit code or signal. */
+#define NUMBER_UNKNOWN INT32_MIN
+
+enum {
+    RECORD_NAME_LIMIT = 4096,         /* bytes in a name or an id */
+    RECORD_VALUE_LIMIT = 1024 * 1024, /* bytes in a key's value */
+    RECORD_KEYS_LIMIT = 1000,         /* arguments, labels, or keys of one row */
+    RECORD_METRICS_LIMIT = 10000,     /* metric names in one record */
+};
+
+struct metric {
+    const char *name;
+    double value;
+    const char *digits; /* the value as a JSON number, where that text is at hand; else NULL */
+};
+
+struct metrics {
+    LIST_OF(struct metric);
+};
+
+/* What a metric's numbers mean, wherever in the benchmark they appear. */
+struct meaning {
+    const char *metric;
+    const char *unit;
+    enum direction better;
+    bool probe; /* from a counter or monitor: no default table shows it, and no default gate */
+};
+
+struct meanings {
+    LIST_OF(struct meaning);
+};
+
+struct row {
+    struct pairs keys;
+    struct metrics metrics;
+};
+
+struct series {
+    const char *metric;
+    struct pairs keys;
+    size_t count;
+    const double *time; /* seconds since the run's start */
+    const double *values;
+};
+
+/* What a run measured. Built-in metrics need no meaning here; see builtin.h. */
+struct results {
+    struct metrics metrics;
+    struct {
+        LIST_OF(struct row);
+    } rows;
+    struct {
+        LIST_OF(struct series);
+    } series;
+    struct meanings meanings;
+};
+
+/* What was kept of one stream. If bytes were cut, they stood at `cut_at` of those kept. */
+struct output {
+    const char *bytes; /* NULL if the stream was not kept; may hold NULs and invalid UTF-8 */
+    size_t size;
+    size_t cut_at;
+    uint64_t cut_bytes;
+};
+
+struct run {
+    const char *id;
+    struct point point;
+    enum status status;
+    enum role role;
+    int64_t start;
+    int32_t round; /* from 1 */
+    int32_t exit_code, signal;
+    const char *host, *build, *batch;
+    const char *reason;  /* why the status is not ok */
+    const char *command; /* ready to paste */
+    struct output out, err;
+    struct pairs notes; /* remarks that are no keys, such as the share of time a counter ran */
+    struct results results;
+};
+
+/* Adds or replaces metrics by name, replaces all rows if `has_rows`, and extends series. */
+struct amendment {
+    const char *id;
+    const char *run;
+    bool has_status; /* if so, status and reason replace the run's */
+    enum status status;
+    const char *reason;
+    bool has_rows;
+    struct results results;
+};
+
+/* The build that a batch found for those points of a benchmark and target that have these args. */
+struct found_build {
+    const char *benchmark, *target;
+    struct pairs args;
+    const char *build;
+    struct pairs parts; /* each thing that counted, and its own fingerprint: what changed */
+};
+
+struct batch_target {
+    const char *name, *color;
+};
+
+struct batch_benchmark {
+    const char *name, *description;
+};
+
+struct batch {
+    const char *id;
+    int64_t start;
+    const char *host;
+    const char *version;  /* of pb-collect */
+    const char *command;  /* that started the batch */
+    const char *campaign; /* the campaign file's text */
+    const char *seed;
+    struct pairs labels;  /* its runs have these */
+    struct strings where; /* the slice it ran, as filters */
+    bool fresh;           /* it retires the earlier runs of its builds' points in that slice */
+    struct pairs machine;
+    struct pairs notes;
+    struct {
+        LIST_OF(struct batch_target);
+    } targets; /* in the campaign's order, which reports keep */
+    struct {
+        LIST_OF(struct batch_benchmark);
+    } benchmarks;
+    struct {
+        LIST_OF(struct found_build);
+    } builds;
+};
+
+enum record_kind { RECORD_RUN, RECORD_AMENDMENT, RECORD_BATCH };
+
+struct record {
+    enum record_kind kind;
+    union {
+        struct run run;
+        struct amendment amendment;
+        struct batch batch;
+    };
+};
+
+/* Records with everything unknown. A zeroed run would claim round 0, exit code 0 and 1970. */
+struct run run_blank(void);
+struct batch batch_blank(void);
+
+/* 32 hexadecimal digits that no other record has. A process's later ids sort after its earlier. */
+char *record_new_id(struct arena *arena);
+
+/* The metric, or NULL. */
+struct metric *metrics_find(const struct metrics *metrics, const char *name);
+/* Adds or replaces a value that is in base units. One that is not finite is left out. */
+void metrics_set(struct arena *arena, struct metrics *metrics, const char *name, double value);
+
+/* The meaning, or NULL. */
+struct meaning *meanings_find(const struct meanings *meanings, const char *metric);
+/* Notes the meaning under its base unit, and returns how to convert values to that. */
+struct conversion results_declare(struct arena *arena, struct results *results,
+                                  struct meaning meaning);
+/* Declares the meaning, converts the value and sets it in `into`: the results' own or a row's. */
+void results_set(struct arena *arena, struct results *results, struct metrics *into,
+                 struct meaning meaning, double value);
+
+/* Brings the run to its state after the amendment. The run then borrows from it. */
+void run_amend(struct arena *arena, struct run *run, const struct amendment *amendment);
+
+#endif

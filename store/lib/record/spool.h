@@ -1,0 +1,31 @@
+/*
+ * A spool holds a batch's records, as JSON Lines beside the store, until they are committed. It is
+ * named STORE.spool-ID. Its writer holds an exclusive flock on it from before it gets that name
+ * until it is removed, so a spool that can be locked is a leftover.
+ */
+#ifndef PB_RECORD_SPOOL_H
+#define PB_RECORD_SPOOL_H
+
+#include "store/lib/base/error.h"
+#include "store/lib/base/text.h"
+
+struct spool {
+    const char *path;
+    int descriptor; /* holds the lock; open for reading, and for appending if we created it */
+};
+
+bool spool_create(struct arena *arena, const char *store, struct spool *spool, struct error *error);
+/* Adds the path of each spool beside the store, live or left over, oldest first. */
+bool spool_list(struct arena *arena, const char *store, struct strings *paths, struct error *error);
+/* True while a writer holds the spool. Needs only the right to read. */
+bool spool_is_live(const char *path);
+/* Locks a leftover. `claimed` stays false for one that is live, or that another process took in. */
+bool spool_claim(const char *path, struct spool *spool, bool *claimed, struct error *error);
+/* Where the lines of this store's spools go when the store refuses them: STORE.refused.jsonl. */
+char *spool_refused_path(struct arena *arena, const char *store);
+/* Removes and closes a spool whose records are all stored or set aside. */
+bool spool_remove(struct spool *spool, struct error *error);
+/* Closes a spool and leaves it for `pb-store recover`. */
+bool spool_leave(struct spool *spool, struct error *error);
+
+#endif

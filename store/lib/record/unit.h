@@ -1,0 +1,41 @@
+/* Units: conversion to base units (s, B, B/s, 1/s, J, W, Hz), and scaling for people to read. */
+#ifndef PB_RECORD_UNIT_H
+#define PB_RECORD_UNIT_H
+
+#include "store/lib/base/strbuf.h"
+
+enum direction { BETTER_UNKNOWN, BETTER_LOWER, BETTER_HIGHER };
+
+/* "lower", "higher", or NULL. */
+const char *direction_name(enum direction better);
+bool direction_parse(const char *text, enum direction *better);
+
+/* A value in some unit is value * times / per in its base unit. */
+struct conversion {
+    const char *base;
+    double times, per;
+};
+
+/*
+ * Knows times, bytes (kB is 1000, KiB is 1024), bits, energy, power, frequency, and any of them or
+ * a count per time: "us", "MiB", "Gbit/s", "ops/ms", "mW". Counts per time ("ops/s", "items/s")
+ * become "1/s", and "ns/op" becomes "s". Any other unit, and NULL, is its own base.
+ */
+struct conversion unit_conversion(const char *unit);
+/* True if unit_conversion knows the unit. */
+bool unit_is_known(const char *unit);
+/* Scales by powers of ten in decimal, so that 4.2 us is the same double as 4.2e-6 s. */
+double conversion_apply(const struct conversion *conversion, double value);
+
+/* How to show values: divide by `divisor`, and write `label` after them. */
+struct scale {
+    double divisor;
+    char label[48];
+};
+
+/* The scale that suits values of this size in this base unit, which may be NULL: ms, MiB, GB/s. */
+struct scale unit_scale(const char *unit, double magnitude);
+/* A value to three significant digits or its whole part, with its scaled unit: "12.3 ms". */
+void strbuf_add_quantity(struct strbuf *out, double value, const char *unit);
+
+#endif

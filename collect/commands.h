@@ -1,0 +1,9 @@
+/* pb-collect's subcommands, each defined in the file of its name. */
+#ifndef PB_COLLECT_COMMANDS_H
+#define PB_COLLECT_COMMANDS_H
+
+#include "store/lib/base/command.h"
+
+extern const struct command collect_run_command;
+
+#endif

@@ -1,0 +1,43 @@
+/*
+ * Watches the machine during runs. Open the monitors once, before the first run; then for each run
+ * call start, stop and report, all outside the timed span.
+ *
+ * Each source is read by a process of its own, so one that crashes or hangs costs its own figures
+ * and a bounded wait, and nothing else. That is why only monitors_open can fail. A later fault is
+ * a warning, and a note on the run.
+ */
+#ifndef PB_PROBE_MONITORS_H
+#define PB_PROBE_MONITORS_H
+
+#include "store/lib/record/record.h"
+
+/* Zero or NULL stands for the default. The monitors borrow the text. */
+struct monitor_request {
+    struct strings modes;
+    double interval;         /* seconds between samples */
+    struct strings devices;  /* "gpu:1", "npu:0", "net:eth0", "disk:sda" */
+    const char *aic_metrics; /* for the mode aicore */
+    const char *raw_dir;     /* where msprof's own files are kept */
+};
+
+struct monitors;
+
+/* Checks what can be checked without starting anything: names, ranges and combinations. */
+bool monitor_request_check(const struct monitor_request *request, struct error *error);
+/* Also refuses a driver, tool or device that is not there. Returns NULL on failure. */
+struct monitors *monitors_open(const struct monitor_request *request, struct error *error);
+
+/* The calls below do nothing when given NULL, which stands for no monitors. */
+
+/* Returns once each source has been read for the first time. */
+void monitors_start(struct monitors *monitors);
+/* Reads each source for the last time. */
+void monitors_stop(struct monitors *monitors);
+/*
+ * Adds series, figures and notes to the run, flagged `probe`. Set the run's `cpu_time` and
+ * `server_cpu_time` first: what is left of the machine's CPU time went to other processes.
+ */
+void monitors_report(struct monitors *monitors, struct arena *arena, struct run *run);
+void monitors_close(struct monitors *monitors);
+
+#endif

@@ -68,6 +68,9 @@ struct point campaign_point(const struct campaign *campaign, size_t point, struc
 /* `round` is what {round} becomes: from 1, and 0 for warm-ups and outside any round. */
 struct settings campaign_fill(const struct campaign *campaign, size_t point, int32_t round,
                               struct arena *arena);
+/* One unfilled text of the point's pairing. A path stays relative. */
+const char *campaign_fill_text(const struct campaign *campaign, size_t point, const char *text,
+                               struct arena *arena);
 
 /* Adds the arguments that an unfilled text refers to, also through vars, unless they are there. */
 void pairing_arguments_in(const struct pairing *pairing, const char *text, struct arena *arena,

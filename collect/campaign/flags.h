@@ -14,7 +14,8 @@ struct campaign_flags {
 
     /* Filled by campaign_run_flags: how often and how closely they are measured. */
     const char *runs, *warmup, *cpus, *output, *interval;
-    struct strings events, monitor, ok_exit;
+    struct strings events, monitor, devices, ok_exit;
+    const char *setup, *before_run, *after_run, *teardown;
 };
 
 /* Give both groups the offset of one struct campaign_flags. The second may be left out. */

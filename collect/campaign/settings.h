@@ -89,8 +89,10 @@ struct settings {
 
     enum output_kind output;
     uint64_t output_limit; /* bytes for each stream, with OUTPUT_LIMITED */
-    struct strings events, monitor;
+    struct strings events, monitor, devices;
     double interval; /* seconds; 0 leaves it to each probe */
+    const char *aic_metrics;
+    const char *raw_dir; /* once filled: absolute */
 
     const char *skip_reason; /* if set, the point is stored as skipped and nothing is started */
 };

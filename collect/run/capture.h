@@ -1,0 +1,35 @@
+/* A command's output: who hears it as it comes, and how much of it is kept. */
+#ifndef PB_RUN_CAPTURE_H
+#define PB_RUN_CAPTURE_H
+
+#include "store/lib/base/strbuf.h"
+#include "store/lib/record/record.h"
+
+enum channel { CHANNEL_OUT, CHANNEL_ERR, CHANNEL_COUNT };
+
+#define KEEP_NOTHING UINT64_C(0)
+#define KEEP_USUAL (UINT64_C(256) * 1024)
+#define KEEP_ALL UINT64_MAX
+
+struct listening {
+    uint64_t keep; /* bytes of each channel; beyond that, its start and its end */
+    bool show;     /* pass both channels through to our standard error */
+    /* Gets every byte once, in order, in chunks of any size. May be NULL. */
+    void (*hear)(void *context, enum channel channel, const char *bytes, size_t size);
+    void *context;
+};
+
+/* What is kept of one channel. A zeroed one is ready for capture_begin, which reuses its memory. */
+struct capture {
+    uint64_t keep, seen;
+    struct strbuf start, end;
+};
+
+void capture_begin(struct capture *capture, uint64_t keep);
+void capture_add(struct capture *capture, const char *bytes, size_t size);
+struct output capture_output(const struct capture *capture, struct arena *arena);
+/* The last few lines, for a message, however little is kept. */
+char *capture_tail(const struct capture *capture, struct arena *arena);
+void capture_release(struct capture *capture);
+
+#endif

@@ -1,0 +1,35 @@
+/* What a program or library file is, and what it loads. Nothing here runs the file. */
+#ifndef PB_RUN_EXECUTABLE_H
+#define PB_RUN_EXECUTABLE_H
+
+#include "collect/run/job.h"
+
+enum executable_kind {
+    EXECUTABLE_OTHER,
+    EXECUTABLE_SCRIPT,  /* starts with #! */
+    EXECUTABLE_STATIC,  /* also static-pie */
+    EXECUTABLE_DYNAMIC, /* a program that starts through the loader */
+    EXECUTABLE_LIBRARY,
+};
+
+struct executable {
+    const char *path;
+    enum executable_kind kind;
+    bool privileged; /* it changes user or group, or gains capabilities: preloads are ignored */
+    /* A script's interpreter, or the name that follows env there. A program's loader. */
+    const char *interpreter;
+
+    /* Of ELF files. */
+    int machine, bits;
+    bool position_independent_program; /* the loader refuses to preload one */
+    struct strings needed;
+    const char *rpath, *runpath;
+};
+
+/* Fails if the file cannot be read. A damaged ELF file is EXECUTABLE_OTHER. */
+bool executable_read(struct arena *arena, const char *path, struct executable *executable,
+                     struct error *error);
+/* "x86-64", "32-bit ARM" */
+const char *executable_architecture(struct arena *arena, const struct executable *executable);
+
+#endif

@@ -1,0 +1,81 @@
+/* Sets candidates against a baseline, point by point and metric by metric, and judges each pair. */
+#ifndef PB_QUERY_CONTRAST_H
+#define PB_QUERY_CONTRAST_H
+
+#include "report/query/query.h"
+#include "report/stats/shift.h"
+
+struct contrast_flags {
+    const char *baseline, *candidate; /* KEY=VALUE; the candidate may be NULL */
+    struct strings thresholds;        /* [METRIC=]2% */
+};
+
+/* Fills a struct contrast_flags. */
+extern const struct flag contrast_flag_table[];
+
+/* Worst first. */
+enum verdict {
+    VERDICT_FAILED,
+    VERDICT_WORSE,
+    VERDICT_MISSING,
+    VERDICT_TOO_FEW_RUNS,
+    VERDICT_CHANGED,
+    VERDICT_UNCLEAR,
+    VERDICT_BETTER,
+    VERDICT_SAME,
+};
+
+enum { VERDICT_COUNT = VERDICT_SAME + 1 };
+
+extern const char *const verdict_names[VERDICT_COUNT];
+
+struct contrast_side {
+    const struct group *group; /* NULL if this side lacks the point */
+    size_t count, failed;
+    double median;
+};
+
+/* Numbers that do not exist are NaN. */
+struct contrast {
+    struct pairs keys;     /* the point's, with the candidate's value for the compared key */
+    const char *candidate; /* that value */
+    const struct meaning *meaning;
+    struct contrast_side before, after; /* the baseline and the candidate */
+    struct shift shift;
+    double p_adjusted, threshold;
+    enum verdict verdict;
+    size_t overall; /* its candidate's and metric's place in the list of overalls */
+};
+
+/* One candidate in one metric, over the points that both sides have. */
+struct overall {
+    const char *candidate;
+    const struct meaning *meaning;
+    double ratio; /* the geometric mean of the ratios of medians; NaN without any */
+    size_t points;
+    struct strings left_out; /* the other points, described */
+};
+
+struct contrasts {
+    struct selection *selection; /* for two stores, the newer one's */
+    struct strings keys;         /* all that the lines have, in order */
+    const char *key;             /* the compared one; NULL for two stores */
+    const char *baseline;        /* its value, or the older store's path */
+    struct {
+        LIST_OF(struct contrast);
+    } lines;
+    struct {
+        LIST_OF(struct overall);
+    } overalls;
+    size_t runs_needed;      /* on each side, where some verdict is too_few_runs */
+    struct strings warnings; /* the selection's too */
+};
+
+/* These make their own selections, and live until the sources are closed. */
+struct contrasts *contrast_within(struct source *source, const struct query *query,
+                                  const struct contrast_flags *flags, struct error *error);
+struct contrasts *contrast_between(struct source *older, struct source *newer,
+                                   const struct query *query, const struct contrast_flags *flags,
+                                   struct error *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* Numbers as people read them: scaled units, and no more digits than their interval supports. */
+#ifndef PB_TABLE_DIGITS_H
+#define PB_TABLE_DIGITS_H
+
+#include "report/stats/summary.h"
+#include "report/table/table.h"
+#include "store/lib/record/unit.h"
+
+/* How to write the numbers that belong with one estimate. */
+struct digits {
+    struct scale scale;
+    int decimals;
+};
+
+/* `unit` is a base unit, or NULL. Without an interval, three digits are significant. */
+struct digits digits_for(struct estimate estimate, const char *unit);
+/* "12.3" with the unit "ms". Each of these is absent where its numbers are. */
+struct cell cell_quantity(struct arena *arena, double value, const struct digits *digits);
+/* "[12.1, 12.6]" */
+struct cell cell_interval(struct arena *arena, struct estimate estimate,
+                          const struct digits *digits);
+/* "±2.4%": the interval's longer side. */
+struct cell cell_margin(struct arena *arena, struct estimate estimate, const struct digits *digits);
+struct cell cell_count(struct arena *arena, size_t count);
+
+#endif

@@ -2,8 +2,8 @@
  * Lays results out as tables, which live in the selection's arena. With `exact` that is the one
  * table of CSV and JSON, and otherwise tables for people.
  */
-#ifndef PB_TABLE_VIEW_H
-#define PB_TABLE_VIEW_H
+#ifndef PB_VIEW_VIEW_H
+#define PB_VIEW_VIEW_H
 
 #include "report/query/contrast.h"
 #include "report/query/history.h"

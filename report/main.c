@@ -1,0 +1,19 @@
+#include "report/commands.h"
+
+static const struct command *const commands[] = {
+    NULL,
+};
+
+static const struct program program = {
+    .name = "pb-report",
+    .summary = "turn stored benchmark runs into statistics, figures and verdicts",
+    .description = "pb-report reads a store that pb-collect or pb-store wrote, and never changes "
+                   "it. It needs nothing but that file, and can follow a campaign that is still "
+                   "running.",
+    .commands = commands,
+};
+
+int main(int count, char **words)
+{
+    return program_main(&program, count, words);
+}

@@ -9,6 +9,8 @@
 #ifndef PB_PROBE_MONITORS_H
 #define PB_PROBE_MONITORS_H
 
+#include <sys/types.h>
+
 #include "store/lib/record/record.h"
 
 /* Zero or NULL stands for the default. The monitors borrow the text. */
@@ -18,6 +20,7 @@ struct monitor_request {
     struct strings devices;  /* "gpu:1", "npu:0", "net:eth0", "disk:sda" */
     const char *aic_metrics; /* for the mode aicore */
     const char *raw_dir;     /* where msprof's own files are kept */
+    pid_t root;              /* its descendants are the run's own processes; 0 if there is none */
 };
 
 struct monitors;

@@ -42,6 +42,7 @@ struct campaign {
     struct pairs labels;
     struct strings where;    /* the slice that was asked for, as filters */
     struct strings warnings; /* for the subcommand to print */
+    size_t shard, shards;    /* I and N of --shard I/N, from 1; both 0 without it */
     struct {
         LIST_OF(const struct target *);
     } targets;
@@ -71,6 +72,9 @@ struct settings campaign_fill(const struct campaign *campaign, size_t point, int
 /* One unfilled text of the point's pairing. A path stays relative. */
 const char *campaign_fill_text(const struct campaign *campaign, size_t point, const char *text,
                                struct arena *arena);
+
+/* Equal for the points that differ only in their target. Shards never part such points. */
+uint64_t campaign_comparison(const struct campaign *campaign, size_t point);
 
 /* Adds the arguments that an unfilled text refers to, also through vars, unless they are there. */
 void pairing_arguments_in(const struct pairing *pairing, const char *text, struct arena *arena,

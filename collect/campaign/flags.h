@@ -15,6 +15,7 @@ struct campaign_flags {
     /* Filled by campaign_run_flags: how often and how closely they are measured. */
     const char *runs, *warmup, *cpus, *output, *interval;
     struct strings events, monitor, devices, ok_exit;
+    bool pss, stop_at_exit;
     const char *setup, *before_run, *after_run, *teardown;
 };
 

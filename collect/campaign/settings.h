@@ -35,7 +35,7 @@ enum level { LEVEL_TOP, LEVEL_BENCHMARK, LEVEL_TARGET, LEVEL_PAIRING, LEVEL_FLAG
 
 struct hook {
     struct command_line command;
-    double timeout; /* seconds, above 0 */
+    double timeout; /* seconds, above 0: the hook's own, else that of `hooks`, else an hour */
     enum level level;
 };
 
@@ -91,6 +91,7 @@ struct settings {
     uint64_t output_limit; /* bytes for each stream, with OUTPUT_LIMITED */
     struct strings events, monitor, devices;
     double interval; /* seconds; 0 leaves it to each probe */
+    bool pss, stop_at_exit;
     const char *aic_metrics;
     const char *raw_dir; /* once filled: absolute */
 

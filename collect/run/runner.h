@@ -1,0 +1,54 @@
+/*
+ * Runs one batch of a campaign, from the first check to the closing summary:
+ *
+ *     requires, lock, setup, programs and builds, plan, warm-ups, rounds, teardown, summary
+ *
+ * docs/running.md describes it for users. Subcommands shape a batch through observers.
+ */
+#ifndef PB_RUN_RUNNER_H
+#define PB_RUN_RUNNER_H
+
+#include "collect/campaign/campaign.h"
+#include "collect/run/observer.h"
+
+struct runner_flags {
+    /* Filled by runner_common_flags. */
+    const char *store; /* "-" is standard output */
+    bool dry_run, quiet, verbose, show_output, fail_fast, no_setup;
+
+    /* Filled by runner_goal_flags. Only a batch of timed runs reads them. */
+    int64_t more, max_runs;
+    bool fresh, retry_failed, any_host;
+    double precision, budget;
+    const char *counted; /* a file from `pb-store tally`, whose runs count as done too */
+};
+
+/* Give both groups the offset of one struct runner_flags. */
+extern const struct flag runner_common_flags[];
+extern const struct flag runner_goal_flags[];
+
+struct request {
+    const struct invocation *invocation;
+    const struct campaign *campaign;
+    struct runner_flags flags;
+    const char *shard; /* as --shard gave it, or NULL: different shards may share a store */
+    /*
+     * With any role but ROLE_TIMED, each point runs once whatever is stored, with no warm-up,
+     * counters, monitors, parsing or closing table, and its run starts out without results.
+     */
+    enum role role;
+    struct observers observers;
+
+    /*
+     * If set, it is called in place of the rounds when runs are missing, after `setup`, to have
+     * them made elsewhere and put in the store. It returns an exit status. After EXIT_DONE or
+     * EXIT_BAD_NEWS the store is read again, for the failures and the closing summary.
+     */
+    int (*delegate)(void *context, const struct plan *plan, struct error *error);
+    void *delegate_context;
+};
+
+/* Prints the campaign's warnings, and returns the subcommand's exit status. */
+int runner_run(const struct request *request, struct error *error);
+
+#endif

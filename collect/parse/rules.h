@@ -1,0 +1,57 @@
+/* What a campaign's `parse` and `metrics` say. docs/parsing.md is the reference. */
+#ifndef PB_PARSE_RULES_H
+#define PB_PARSE_RULES_H
+
+#include "store/lib/base/error.h"
+#include "store/lib/record/record.h"
+
+/* The words that a campaign uses, in the order of the enums. */
+#define SOURCE_CHOICES "both|stdout|stderr"
+#define MATCH_CHOICES "first|last|all"
+
+enum source { SOURCE_BOTH, SOURCE_STDOUT, SOURCE_STDERR };
+
+/* The usual is the last match, or every match if named groups make rows. */
+enum match { MATCH_USUAL, MATCH_FIRST, MATCH_LAST, MATCH_ALL };
+
+/* One entry of `metrics`. Without `regex` it speaks of a metric that something else finds. */
+struct metric_rule {
+    const char *name;
+    const char *regex;
+    const char *path; /* the name under which the format finds it, if that is another */
+    const char *unit;
+    enum direction better;
+    enum source stream;
+    enum match match;
+    bool optional;     /* a run without it is still ok */
+    const char *place; /* "campaign.yaml:7", to put before a message */
+};
+
+/* What a file or an output does not say about itself. Zeroed, everything is inferred. */
+struct read_options {
+    struct strings keys;    /* the columns or fields that tell results apart */
+    struct strings columns; /* the header of a table that has none */
+    struct pairs units;     /* by metric, for those that come without */
+    const char *delimiter;  /* one character, or "tab" */
+    const char *decimal;    /* "point" or "comma" */
+    bool each_repetition;   /* repetitions within a process are runs of their own */
+};
+
+/* Zeroed, nothing is read from the output. */
+struct parse_settings {
+    const char *format;     /* NULL if none is named */
+    struct strings command; /* the words of a script that the output is piped through */
+    enum source stream;     /* what the format or the script is given */
+    struct read_options options;
+    const char *place; /* of `parse` */
+    struct {
+        LIST_OF(struct metric_rule);
+    } metrics;
+};
+
+/* True if nothing is to be read, so that the output need not be heard. */
+bool parse_settings_are_empty(const struct parse_settings *settings);
+/* Checks names, expressions and how the settings fit together. The message starts with a place. */
+bool parse_settings_check(const struct parse_settings *settings, struct error *error);
+
+#endif

@@ -68,6 +68,8 @@ void table_add_column(struct arena *arena, struct table *table, struct column co
 struct table_line *table_add_line(struct arena *arena, struct table *table);
 /* A line of either kind of table. Resets `scratch`, in which a made line lives. */
 struct table_line table_get_line(const struct table *table, size_t index, struct arena *scratch);
+/* The first column after this one that is not attached to it. */
+size_t table_span_end(const struct table *table, size_t column);
 
 /* Where a format writes. Zeroed, it gathers everything in `text`. */
 struct table_output {

@@ -6,6 +6,9 @@
 #include <stdint.h>
 
 #define MOMENT_UNKNOWN INT64_MIN
+/* The years 1 to 9999. */
+#define MOMENT_FIRST INT64_C(-62135596800000000)
+#define MOMENT_LAST INT64_C(253402300799999999)
 
 enum { MOMENT_TEXT_SIZE = 32, DATE_LENGTH = 10 };
 

@@ -3,9 +3,11 @@
 #define PB_BASE_JSON_H
 
 #include <json-c/json_object.h>
+#include <json-c/linkhash.h>
 
 #include "store/lib/base/error.h"
 #include "store/lib/base/strbuf.h"
+#include "store/lib/base/text.h"
 
 enum { JSON_DEPTH_LIMIT = 64 };
 
@@ -25,6 +27,19 @@ struct json_object *json_parse(struct json_parser *parser, const char *text, siz
                                struct error *error);
 void json_parser_release(struct json_parser *parser);
 
+/* These take any value, also NULL, and find nothing in one of another type. */
+struct json_object *json_get(struct json_object *object, const char *name);
+size_t json_length(struct json_object *array);
+struct lh_entry *json_first_member(struct json_object *object);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares the name */
+#define FOR_MEMBERS(member, object)                                                                \
+    for (struct lh_entry *member = json_first_member(object); member; member = member->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define member_name(member) ((const char *)lh_entry_k(member))
+#define member_value(member) ((struct json_object *)lh_entry_v(member))
+#define json_at json_object_array_get_idx
+
 /* False unless the value is a finite number. */
 bool json_get_number(struct json_object *value, double *number);
 /* A string, or a number or boolean as it was typed. NULL for anything else, or text with a NUL. */
@@ -39,5 +54,12 @@ void json_add_number(struct strbuf *out, double value);
 void json_add_separator(struct strbuf *out);
 /* The separator, the name and its colon. */
 void json_add_name(struct strbuf *out, const char *name);
+
+/* Whole members. One that is NULL or empty is left out. */
+void json_add_text_member(struct strbuf *out, const char *name, const char *text);
+void json_add_pairs_member(struct strbuf *out, const char *name, const struct pairs *pairs);
+void json_add_strings_member(struct strbuf *out, const char *name, const struct strings *strings);
+/* The separator or the name, if there is one, and then `bracket`. */
+void json_open(struct strbuf *out, const char *name, char bracket);
 
 #endif

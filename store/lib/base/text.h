@@ -3,7 +3,7 @@
 #ifndef PB_BASE_TEXT_H
 #define PB_BASE_TEXT_H
 
-#include "store/lib/base/memory.h"
+#include "store/lib/base/strbuf.h"
 
 /* Once added to, `items` ends in a NULL, so that it serves as an argv. */
 struct strings {
@@ -36,6 +36,11 @@ bool pairs_include(const struct pairs *whole, const struct pairs *part);
 struct pairs pairs_copy(struct arena *arena, const struct pairs *pairs);
 /* Splits NAME=VALUE at its first "=". False without one, or without a name. */
 bool pair_parse(struct arena *arena, const char *text, struct pair *pair);
+
+/* Packed pairs are names and values in turn, each ending in a NUL. A NULL value adds nothing. */
+void pair_pack(struct strbuf *packed, const char *name, const char *value);
+/* The pairs point into the bytes. False if those are no packed pairs. */
+bool pairs_unpack(struct arena *arena, const char *bytes, size_t size, struct pairs *pairs);
 
 /* NULL equals only NULL. */
 bool text_equal(const char *left, const char *right);

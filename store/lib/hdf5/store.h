@@ -1,24 +1,13 @@
 /*
  * Reads a store: what it holds, and whole records. scan.h reads columns of many runs quickly.
  *
- * An open store is a snapshot under a shared lock, so writers wait until it is closed. Everything
- * handed out lives until then, unless the call takes an arena. One thread at a time.
+ * An open store is a snapshot under a shared lock, so writers wait until it is closed or unlocked.
+ * Everything handed out lives until it is closed, unless the call takes an arena.
  */
 #ifndef PB_HDF5_STORE_H
 #define PB_HDF5_STORE_H
 
 #include "store/lib/record/record.h"
-
-struct store;
-
-/* Waits for a writer, and says so on standard error. Needs only the right to read. */
-struct store *store_open(const char *path, struct error *error);
-/* Takes NULL too. */
-void store_close(struct store *store);
-const char *store_path(const struct store *store);
-
-/* Runs are numbered from 0, in stored order. */
-uint64_t store_run_count(const struct store *store);
 
 /* Where a benchmark's metric has values. Stores hold these bits. */
 enum metric_place { IN_RUNS = 1, IN_ROWS = 2, IN_SERIES = 4 };
@@ -28,8 +17,11 @@ struct stored_metric {
     unsigned places;        /* 0 for one that was declared but never measured */
 };
 
-/* Stores hold these numbers. */
 enum key_place { AS_ARGUMENT, AS_LABEL, AS_ROW_KEY };
+
+enum { KEY_PLACE_COUNT = AS_ROW_KEY + 1 };
+
+extern const char *const key_place_names[KEY_PLACE_COUNT];
 
 struct stored_key {
     const char *name;
@@ -45,28 +37,42 @@ struct stored_benchmark {
     struct {
         LIST_OF(struct stored_key);
     } keys;
+    uint32_t number; /* equal for benchmarks that share these lists */
 };
 
 struct catalogue {
     struct {
         LIST_OF(struct stored_benchmark);
-    } benchmarks;           /* in the order first stored */
-    struct strings targets; /* of all points, in the order first stored */
-    /*
-     * In stored order, and only in outline: id, start, host, labels, where, fresh, targets and
-     * benchmarks. store_read_batch gives the rest.
+    } benchmarks; /* in the order first stored */
+    /* In stored order, without version, command, campaign, seed, machine, notes and builds' parts.
      */
     struct {
         LIST_OF(struct batch);
     } batches;
+    uint64_t run_count, amendment_count; /* runs are numbered from 0, in stored order */
+    bool incomplete; /* only in a damaged store: some of this could not be read */
 };
 
-/* Read at the first call. */
-const struct catalogue *store_catalogue(struct store *store, struct error *error);
-/* Each of these needs the catalogue to have been read, and gives NULL for an unknown name. */
+struct store;
+
+/* Waits for a writer, and says so on standard error. Needs only the right to read. */
+struct store *store_open(const char *path, struct error *error);
+/* The same for a damaged file. A record that cannot be read does not stop others from being read.
+ */
+struct store *store_open_damaged(const char *path, struct error *error);
+/* Lets writers in, as before printing to a pager. Nothing more may be read from the file. */
+void store_unlock(struct store *store);
+/* Takes NULL too. */
+void store_close(struct store *store);
+const char *store_path(const struct store *store);
+const struct catalogue *store_catalogue(const struct store *store);
+
+/* Each gives NULL for an unknown name. */
 const struct stored_benchmark *store_benchmark(const struct store *store, const char *name);
-const struct stored_metric *store_metric(const struct store *store, const char *benchmark,
-                                         const char *metric);
+const struct stored_metric *
+store_metric(struct store *store, const struct stored_benchmark *benchmark, const char *name);
+const struct stored_key *store_key(struct store *store, const struct stored_benchmark *benchmark,
+                                   const char *name);
 const struct batch *store_batch(const struct store *store, const char *id);
 
 /* The whole of the catalogue's batch at that index. */
@@ -84,11 +90,12 @@ enum run_parts {
 /* The run lives until the arena or the store goes. Ascending numbers are read fastest. */
 bool store_read_run(struct store *store, uint64_t number, unsigned parts, struct arena *arena,
                     struct run *run, struct error *error);
+/* A run's amendments are numbered from 0, oldest first. */
+size_t store_amendment_count(const struct store *store, uint64_t run);
+bool store_read_amendment(struct store *store, uint64_t run, size_t index, struct arena *arena,
+                          struct amendment *amendment, struct error *error);
 
-/*
- * A sentence for the user if spools beside the store hold runs that it may lack, with the remedy.
- * NULL if there are none.
- */
-char *store_spool_warning(struct arena *arena, const char *path);
+/* Checks every checksum and reference. */
+bool store_verify(struct store *store, struct error *error);
 
 #endif

@@ -9,6 +9,9 @@
 #include "store/lib/base/error.h"
 #include "store/lib/record/point.h"
 
+/* A value of at least this many bytes also matches the builds and batches that it begins. */
+enum { ID_PREFIX_LENGTH = 6 };
+
 enum comparison { IS, IS_NOT, IS_BELOW, IS_AT_MOST, IS_ABOVE, IS_AT_LEAST };
 
 struct filter {

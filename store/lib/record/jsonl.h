@@ -13,6 +13,10 @@ void amendment_write(const struct amendment *amendment, struct strbuf *out);
 void batch_write(const struct batch *batch, struct strbuf *out);
 void record_write(const struct record *record, struct strbuf *out);
 
+/* Members of an object that is open. */
+void point_write(const struct point *point, struct strbuf *out);
+void meanings_write(const struct meanings *meanings, struct strbuf *out);
+
 /* A line that holds no record and is no fault: empty, or only white space. */
 bool record_line_is_blank(const char *line, size_t length);
 

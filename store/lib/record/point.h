@@ -16,8 +16,10 @@ struct point {
 const char *point_get(const struct point *point, const char *key);
 /* Adds bytes that are equal just for equal points, whatever the order of arguments and labels. */
 void point_identity(const struct point *point, struct strbuf *identity);
+void keys_identity(const struct pairs *keys, struct strbuf *identity);
 /* Adds "loop jemalloc threads=2 commit=3f9a", for messages. */
 void point_describe(const struct point *point, struct strbuf *out);
+void keys_describe(const struct pairs *keys, struct strbuf *out);
 /* A copy that owns its text. */
 struct point point_copy(struct arena *arena, const struct point *point);
 

@@ -33,7 +33,6 @@ enum {
 struct metric {
     const char *name;
     double value;
-    const char *digits; /* the value as a JSON number, where that text is at hand; else NULL */
 };
 
 struct metrics {
@@ -45,7 +44,8 @@ struct meaning {
     const char *metric;
     const char *unit;
     enum direction better;
-    bool probe; /* from a counter or monitor: no default table shows it, and no default gate */
+    bool probe;     /* from a counter or monitor: no default table shows it, and no default gate */
+    bool converted; /* the record gave the values in another unit than the base unit */
 };
 
 struct meanings {
@@ -60,9 +60,9 @@ struct row {
 struct series {
     const char *metric;
     struct pairs keys;
-    size_t count;
-    const double *time; /* seconds since the run's start */
-    const double *values;
+    size_t count, capacity;
+    double *time; /* seconds since the run's start */
+    double *values;
 };
 
 /* What a run measured. Built-in metrics need no meaning here; see builtin.h. */
@@ -170,6 +170,14 @@ struct batch batch_blank(void);
 /* 32 hexadecimal digits that no other record has. A process's later ids sort after its earlier. */
 char *record_new_id(struct arena *arena);
 
+/* Against the limits and the reserved names. `what` is a noun for the message, such as "metric". */
+bool record_check_name(const char *what, const char *name, struct error *error);
+bool record_check_keys(const struct pairs *keys, struct error *error);
+
+/* The values of the keys `round` and `date`, in `text`, or NULL where they are unknown. */
+const char *round_key(int32_t round, char text[MOMENT_TEXT_SIZE]);
+const char *date_key(int64_t start, char text[MOMENT_TEXT_SIZE]);
+
 /* The metric, or NULL. */
 struct metric *metrics_find(const struct metrics *metrics, const char *name);
 /* Adds or replaces a value that is in base units. One that is not finite is left out. */
@@ -183,6 +191,11 @@ struct conversion results_declare(struct arena *arena, struct results *results,
 /* Declares the meaning, converts the value and sets it in `into`: the results' own or a row's. */
 void results_set(struct arena *arena, struct results *results, struct metrics *into,
                  struct meaning meaning, double value);
+
+/* The series of that metric and those keys, added if it is new. It copies their text. */
+struct series *results_series(struct arena *arena, struct results *results, const char *metric,
+                              const struct pairs *keys);
+void series_add(struct arena *arena, struct series *series, double time, double value);
 
 /* Brings the run to its state after the amendment. The run then borrows from it. */
 void run_amend(struct arena *arena, struct run *run, const struct amendment *amendment);

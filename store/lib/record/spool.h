@@ -1,6 +1,6 @@
 /*
  * A spool holds a batch's records, as JSON Lines beside the store, until they are committed. It is
- * named STORE.spool-ID. Its writer holds an exclusive flock on it from before it gets that name
+ * named STORE.spool-ID. Its writer holds an exclusive flock on it from before its first line
  * until it is removed, so a spool that can be locked is a leftover.
  */
 #ifndef PB_RECORD_SPOOL_H
@@ -19,6 +19,8 @@ bool spool_create(struct arena *arena, const char *store, struct spool *spool, s
 bool spool_list(struct arena *arena, const char *store, struct strings *paths, struct error *error);
 /* True while a writer holds the spool. Needs only the right to read. */
 bool spool_is_live(const char *path);
+/* Tells the user about leftovers, if there are any. */
+void spool_warn(const char *store);
 /* Locks a leftover. `claimed` stays false for one that is live, or that another process took in. */
 bool spool_claim(const char *path, struct spool *spool, bool *claimed, struct error *error);
 /* Where the lines of this store's spools go when the store refuses them: STORE.refused.jsonl. */

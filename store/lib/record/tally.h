@@ -1,12 +1,12 @@
 /*
  * What a store holds of each point, so that pb-collect can resume without linking HDF5.
- * `pb-store tally STORE [--where FILTER]...` prints it as JSON Lines, and nothing for a store that
- * does not exist yet. Only timed runs that are not retired count, as amended.
+ * `pb-store tally` prints it as JSON Lines: the benchmarks, the batches that last found their
+ * builds, then the points. Only timed runs that are not retired count, as amended.
  */
 #ifndef PB_RECORD_TALLY_H
 #define PB_RECORD_TALLY_H
 
-#include "store/lib/base/names.h"
+#include "store/lib/base/json.h"
 #include "store/lib/record/record.h"
 
 /* The runs of one point, build and host. */
@@ -18,46 +18,36 @@ struct tally_entry {
     const char *command;        /* likewise */
     int32_t highest_round;      /* 0 if no run has one */
     double seconds;             /* the mean wall_time of the ok runs, or 0 */
-    struct strings metrics;     /* that some ok run has, itself or in a row */
-    struct strings partial;     /* those among them that some other ok run lacks */
+    struct strings lacking;     /* the metrics asked about that no ok run has */
 };
 
 struct tally_point {
     struct point point;
     struct {
         LIST_OF(struct tally_entry);
-    } entries; /* the one whose last run was stored last stands last */
-    /* What the latest batch that covers the point found, or NULL; and that build's parts. */
-    const char *build;
-    struct pairs parts;
+    } entries;
 };
 
-/* What a benchmark's stored metrics mean, so that another unit can be refused before any run. */
+/* What a benchmark has stored, so that a campaign that disagrees is refused before any run. */
 struct tally_benchmark {
     const char *name;
     struct meanings meanings;
-};
-
-/* A zeroed one is empty. */
-struct tally {
-    struct {
-        LIST_OF(struct tally_point);
-    } points;
-    struct {
-        LIST_OF(struct tally_benchmark);
-    } benchmarks;
-    struct names identities; /* private */
+    struct pairs keys; /* each is "argument", "label" or "row key" */
 };
 
 /* Each adds one line. */
 void tally_write_point(const struct tally_point *point, struct strbuf *out);
 void tally_write_benchmark(const struct tally_benchmark *benchmark, struct strbuf *out);
 
-/* Reads all that `pb-store tally` printed. Call tally_release afterwards, also on failure. */
-bool tally_read(struct arena *arena, const char *text, size_t length, struct tally *tally,
-                struct error *error);
-/* NULL if the store has no runs of the point that count. */
-const struct tally_point *tally_find(const struct tally *tally, const struct point *point);
-void tally_release(struct tally *tally);
+struct tally_reader {
+    void *context;
+    bool (*benchmark)(void *context, const struct tally_benchmark *benchmark, struct error *error);
+    bool (*batch)(void *context, const struct batch *batch, struct error *error);
+    bool (*point)(void *context, const struct tally_point *point, struct error *error);
+};
+
+/* Calls the reader with what the line holds, which lives in the arena. */
+bool tally_read_line(struct json_parser *parser, struct arena *arena, const char *line,
+                     size_t length, const struct tally_reader *reader, struct error *error);
 
 #endif

@@ -24,6 +24,8 @@ struct conversion {
 struct conversion unit_conversion(const char *unit);
 /* True if unit_conversion knows the unit. */
 bool unit_is_known(const char *unit);
+/* For figures that other tools print: lower for times, sizes and energy, higher for rates. */
+enum direction unit_usual_direction(const char *unit);
 /* Scales by powers of ten in decimal, so that 4.2 us is the same double as 4.2e-6 s. */
 double conversion_apply(const struct conversion *conversion, double value);
 

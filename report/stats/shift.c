@@ -1,0 +1,167 @@
+#include "report/stats/shift.h"
+
+#include <math.h>
+
+#include "report/stats/order.h"
+#include "report/stats/ranks.h"
+#include "store/lib/base/memory.h"
+
+/* Up to this many pairs are written out. More are searched where they would stand. */
+enum { FEW_PAIRS = 16384 };
+
+/*
+ * Every candidate value over, or minus, every baseline value. Ratios have the order of their
+ * logarithms, so selecting among them is Hodges-Lehmann on logs without the rounding of logs.
+ */
+struct pairing {
+    struct sorted baseline, candidate;
+    bool ratios;
+};
+
+static double pair_at(const struct pairing *pairing, size_t baseline, size_t candidate)
+{
+    double before = pairing->baseline.values[baseline];
+    double after = pairing->candidate.values[candidate];
+    return pairing->ratios ? after / before : after - before;
+}
+
+static double least_pair(const struct pairing *pairing)
+{
+    return pair_at(pairing, pairing->baseline.count - 1, 0);
+}
+
+static double greatest_pair(const struct pairing *pairing)
+{
+    return pair_at(pairing, 0, pairing->candidate.count - 1);
+}
+
+/* How a bound divides the pairs. */
+struct cut {
+    uint64_t at_most;
+    double below, above; /* the nearest pairs: one at or below the bound, and one above it */
+};
+
+/* Pairs fall along the baseline and rise along the candidate, so one staircase divides them. */
+static struct cut cut_pairs(const struct pairing *pairing, double bound)
+{
+    struct cut cut = {0, -INFINITY, INFINITY};
+    size_t baseline = 0, candidate = 0;
+    while (baseline < pairing->baseline.count && candidate < pairing->candidate.count) {
+        double pair = pair_at(pairing, baseline, candidate);
+        if (pair <= bound) {
+            cut.at_most += pairing->baseline.count - baseline;
+            cut.below = pair > cut.below ? pair : cut.below;
+            candidate++;
+        } else {
+            cut.above = pair < cut.above ? pair : cut.above;
+            baseline++;
+        }
+    }
+    return cut;
+}
+
+/* Bisects on the value, and moves each end to a pair that exists. */
+static double search_pair(const struct pairing *pairing, uint64_t position, double low, double high)
+{
+    while (low < high) {
+        double middle = pairing->ratios ? sqrt(low) * sqrt(high) : values_between(low, high, 0.5);
+        struct cut cut = cut_pairs(pairing, middle > low && middle < high ? middle : low);
+        if (cut.at_most > position)
+            high = cut.below;
+        else
+            low = cut.above;
+    }
+    return low;
+}
+
+/* Finds the pairs at four ascending positions, of which the inner two are equal or neighbours. */
+static void search_pairs(const struct pairing *pairing, const uint64_t at[4], double found[4])
+{
+    found[0] = search_pair(pairing, at[0], least_pair(pairing), greatest_pair(pairing));
+    found[3] = search_pair(pairing, at[3], found[0], greatest_pair(pairing));
+    found[1] = search_pair(pairing, at[1], found[0], found[3]);
+    struct cut cut = cut_pairs(pairing, found[1]);
+    found[2] = cut.at_most > at[2] ? found[1] : cut.above;
+}
+
+static void select_pairs(const struct pairing *pairing, const uint64_t at[4], double found[4])
+{
+    double *pairs = memory_new(pairing->baseline.count * pairing->candidate.count, sizeof *pairs);
+    size_t count = 0, positions[] = {at[0], at[1], at[2], at[3]};
+    for (size_t baseline = 0; baseline < pairing->baseline.count; baseline++)
+        for (size_t candidate = 0; candidate < pairing->candidate.count; candidate++)
+            pairs[count++] = pair_at(pairing, baseline, candidate);
+    order_select(pairs, count, positions, COUNT_OF(positions));
+    for (size_t i = 0; i < COUNT_OF(positions); i++)
+        found[i] = pairs[positions[i]];
+    free(pairs);
+}
+
+static struct estimate hodges_lehmann(const struct pairing *pairing)
+{
+    uint64_t count = (uint64_t)pairing->baseline.count * pairing->candidate.count;
+    uint64_t rank = ranks_critical(pairing->baseline.count, pairing->candidate.count);
+    uint64_t at[] = {rank ? rank - 1 : 0, (count - 1) / 2, count / 2, count - (rank ? rank : 1)};
+    double found[4];
+    if (count <= FEW_PAIRS)
+        select_pairs(pairing, at, found);
+    else
+        search_pairs(pairing, at, found);
+    double middle = pairing->ratios && found[1] != found[2]
+                        ? sqrt(found[1]) * sqrt(found[2])
+                        : values_between(found[1], found[2], 0.5);
+    return (struct estimate){middle, rank ? found[0] : NAN, rank ? found[3] : NAN};
+}
+
+struct shift stats_shift(const double *baseline, size_t baseline_count, const double *candidate,
+                         size_t count)
+{
+    double *before = values_copy(baseline, baseline_count), *after = values_copy(candidate, count);
+    order_sort(before, baseline_count);
+    order_sort(after, count);
+    struct pairing pairing = {{before, baseline_count}, {after, count}, true};
+    pairing.ratios = before[0] > 0 && after[0] > 0 && least_pair(&pairing) > 0 &&
+                     isfinite(greatest_pair(&pairing));
+
+    struct shift shift = {{NAN, NAN, NAN}, {NAN, NAN, NAN}, NAN};
+    shift.p = ranks_p(pairing.baseline, pairing.candidate);
+    if (pairing.ratios)
+        shift.ratio = hodges_lehmann(&pairing);
+    else if (isfinite(least_pair(&pairing)) && isfinite(greatest_pair(&pairing)))
+        shift.difference = hodges_lehmann(&pairing);
+    free(before);
+    free(after);
+    return shift;
+}
+
+double stats_least_p(size_t baseline_count, size_t count)
+{
+    return ranks_least_p(baseline_count, count);
+}
+
+size_t stats_runs_needed(double level)
+{
+    size_t runs = 1;
+    while (stats_least_p(runs, runs) > level)
+        runs++;
+    return runs;
+}
+
+static int by_value_pointed_to(const void *left, const void *right)
+{
+    double a = **(double *const *)left, b = **(double *const *)right;
+    return (a > b) - (a < b);
+}
+
+void stats_holm(double *p, size_t count)
+{
+    double **ascending = memory_new(count + 1, sizeof *ascending), adjusted = 0;
+    for (size_t i = 0; i < count; i++)
+        ascending[i] = &p[i];
+    qsort(ascending, count, sizeof *ascending, by_value_pointed_to);
+    for (size_t i = 0; i < count; i++) {
+        adjusted = fmax(adjusted, fmin(*ascending[i] * (double)(count - i), 1));
+        *ascending[i] = adjusted;
+    }
+    free(ascending);
+}

@@ -1,0 +1,125 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "store/commands.h"
+#include "store/intake.h"
+#include "store/lib/base/file.h"
+#include "store/lib/base/message.h"
+#include "store/lib/record/jsonl.h"
+
+enum { COPY_SIZE = 256 * 1024 };
+
+struct append_flags {
+    bool no_wait, quiet;
+    const char *set_aside;
+};
+
+/* A pipe can stay open for days, so it is drained before the store is locked. */
+static int stage(int source, const char *name, struct error *error)
+{
+    int staged = file_temporary(error);
+    char *bytes = memory_resize(NULL, COPY_SIZE, 1);
+    ssize_t got = staged < 0 ? 0 : 1;
+    while (got &&
+           ((got = read(source, bytes, COPY_SIZE)) >= 0 ? write_all(staged, bytes, (size_t)got)
+                                                        : errno == EINTR)) {
+    }
+    if (staged >= 0 && (got || lseek(staged, 0, SEEK_SET) != 0)) {
+        error_write_system(error, got < 0 ? "cannot read %s" : "cannot stage %s in TMPDIR", name);
+        close(staged);
+        staged = -1;
+    }
+    free(bytes);
+    return staged;
+}
+
+/* `staged` is -1 for a regular file, which is opened when its turn comes. */
+static bool prepare_input(const char *path, int *staged, struct error *error)
+{
+    bool standard = text_equal(path, "-");
+    int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat facts;
+    if (descriptor < 0 || fstat(descriptor, &facts) != 0)
+        return error_system(error, "cannot open %s", path);
+    if (standard && isatty(descriptor))
+        message_note("reading records from the terminal; end them with Ctrl-D");
+    *staged =
+        S_ISREG(facts.st_mode) ? -1 : stage(descriptor, standard ? "standard input" : path, error);
+    if (!standard)
+        close(descriptor);
+    return S_ISREG(facts.st_mode) || *staged >= 0;
+}
+
+static bool take_input(struct intake *intake, const char *path, int staged, struct error *error)
+{
+    struct lines lines;
+    if (staged >= 0)
+        lines_from_descriptor(&lines, staged, text_equal(path, "-") ? "standard input" : path,
+                              RECORD_LINE_LIMIT);
+    else if (!lines_open(&lines, path, RECORD_LINE_LIMIT, error))
+        return false;
+    bool done = intake_lines(intake, &lines, error);
+    lines_close(&lines);
+    return done;
+}
+
+static int append(const struct invocation *invocation, struct error *error)
+{
+    const struct append_flags *flags = invocation->settings;
+    const char *store = invocation->operands.items[0];
+    size_t count = invocation->operands.count > 1 ? invocation->operands.count - 1 : 1;
+    const char *const *paths = invocation->operands.count > 1 ? invocation->operands.items + 1
+                                                              : (const char *const[]){"-"};
+    int *staged = arena_new(invocation->arena, count, sizeof *staged);
+    for (size_t i = 0; i < count; i++)
+        if (!prepare_input(paths[i], &staged[i], error))
+            return EXIT_NOT_DONE;
+
+    bool busy = false;
+    struct intake intake = {writer_open(store, flags->no_wait ? &busy : NULL, error),
+                            flags->set_aside};
+    if (busy) {
+        message_note("%s", error->message);
+        return EXIT_LOCKED;
+    }
+    bool done = intake.writer != NULL;
+    for (size_t i = 0; done && i < count; i++)
+        done = take_input(&intake, paths[i], staged[i], error);
+    done = done && writer_commit(intake.writer, error);
+    writer_close(intake.writer);
+    if (done && !flags->quiet && (intake.known || isatty(STDERR_FILENO)))
+        message_note("%ju run%s stored in %s, %ju there already", (uintmax_t)intake.added,
+                     plural(intake.added), store, (uintmax_t)intake.known);
+    return !done ? EXIT_NOT_DONE : intake.refused ? EXIT_BAD_NEWS : EXIT_DONE;
+}
+
+static const struct flag flags[] = {
+    {"no-wait", 0, FLAG_SWITCH, offsetof(struct append_flags, no_wait), NULL,
+     "exit with status 75 if the store is locked"},
+    {"set-aside", 0, FLAG_TEXT, offsetof(struct append_flags, set_aside), "FILE",
+     "add refused lines to this file, store the others and exit with status 1; drop a last line "
+     "that has no line end"},
+    {"quiet", 'q', FLAG_SWITCH, offsetof(struct append_flags, quiet), NULL,
+     "do not say how many runs were stored"},
+    {0},
+};
+
+const struct command append_command = {
+    .name = "append",
+    .summary = "add records to a store",
+    .usage = "FILE [RECORDS.jsonl...]",
+    .description =
+        "Adds run records, one JSON object a line, and creates the store if need be. Without a "
+        "file of records it reads standard input. Either all are stored or none is. A run whose id "
+        "is stored already is not stored again.",
+    .examples = "pb-store append results.h5 runs.jsonl\n"
+                "echo '{\"benchmark\":\"boot\",\"metrics\":{\"wall_time\":1.9}}' | pb-store append "
+                "results.h5",
+    .groups = (const struct flag_group[]){{"Options", flags}, {0}},
+    .settings_size = sizeof(struct append_flags),
+    .least_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .run = append,
+};

@@ -1,0 +1,63 @@
+#include "store/commands.h"
+#include "store/lib/record/jsonl.h"
+#include "store/lib/record/spool.h"
+#include "store/selection.h"
+
+struct export_flags {
+    struct strings where;
+    bool amended, current;
+};
+
+static bool print_record(void *context, const struct record *record, struct error *error)
+{
+    struct strbuf *line = context;
+    strbuf_set_length(line, 0);
+    record_write(record, line);
+    return fwrite(line->text, 1, line->length, stdout) == line->length ||
+           error_system(error, "cannot write to standard output");
+}
+
+static int export_records(const struct invocation *invocation, struct error *error)
+{
+    const struct export_flags *flags = invocation->settings;
+    struct strbuf line = {0};
+    struct record_selection selection = {.amended = flags->amended,
+                                         .current = flags->current,
+                                         .take = print_record,
+                                         .context = &line};
+    struct store *store = NULL;
+    bool done = filters_parse(invocation->arena, &flags->where, &selection.where, error) &&
+                (store = store_open(invocation->operands.items[0], error)) &&
+                record_filters_check(&store, 1, "--where", &selection.where, error) &&
+                records_select(store, &selection, error);
+    store_close(store);
+    strbuf_release(&line);
+    if (done)
+        spool_warn(invocation->operands.items[0]);
+    return done ? EXIT_DONE : EXIT_NOT_DONE;
+}
+
+static const struct flag flags[] = {
+    {"where", 'w', FLAG_REPEATED, offsetof(struct export_flags, where), "KEY=VALUE",
+     "only the runs that pass this filter"},
+    {"amended", 0, FLAG_SWITCH, offsetof(struct export_flags, amended), NULL,
+     "apply amendments instead of printing them"},
+    {"current", 0, FLAG_SWITCH, offsetof(struct export_flags, current), NULL,
+     "only the runs that reports use: none of other builds, and none from before --fresh"},
+    {0},
+};
+
+const struct command export_command = {
+    .name = "export",
+    .summary = "print a store's records as JSON Lines",
+    .usage = "FILE",
+    .description =
+        "Prints every batch, run and amendment. Appending them to a new file makes an equal store.",
+    .examples = "pb-store export results.h5 >runs.jsonl\n"
+                "pb-store export results.h5 --where target=jemalloc | jq .metrics.wall_time",
+    .groups = (const struct flag_group[]){{"Options", flags}, {0}},
+    .settings_size = sizeof(struct export_flags),
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = export_records,
+};

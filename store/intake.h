@@ -1,0 +1,20 @@
+/* Reads JSON Lines into a store's writer. */
+#ifndef PB_STORE_INTAKE_H
+#define PB_STORE_INTAKE_H
+
+#include "store/lib/base/lines.h"
+#include "store/lib/hdf5/writer.h"
+
+struct intake {
+    struct writer *writer;
+    /* If set, a refused line is added to this file instead of being an error, and one without an
+     * end is dropped. */
+    const char *set_aside;
+    uint64_t added, known; /* runs */
+    uint64_t refused;
+};
+
+bool intake_record(struct intake *intake, const struct record *record, struct error *error);
+bool intake_lines(struct intake *intake, struct lines *lines, struct error *error);
+
+#endif

@@ -1,0 +1,95 @@
+#include "store/inventory.h"
+
+#include "store/lib/hdf5/offer.h"
+
+struct taking {
+    struct store *store;
+    struct arena *arena;
+    struct names seen; /* points, sets of row keys, and each key's values */
+    struct strbuf name;
+};
+
+static bool is_first(struct taking *taking, const void *owner, const void *bytes, size_t size)
+{
+    size_t before = taking->seen.count;
+    strbuf_set_length(&taking->name, 0);
+    strbuf_add_bytes(&taking->name, &owner, sizeof owner);
+    strbuf_add_bytes(&taking->name, bytes, size);
+    return names_add_bytes(&taking->seen, taking->name.text, taking->name.length) == before;
+}
+
+static void note_value(struct taking *taking, struct listed_key *key, const char *value)
+{
+    if (value && is_first(taking, &key->values, value, strlen(value)))
+        strings_add(taking->arena, &key->values, value);
+}
+
+static void list_keys(struct arena *arena, const struct stored_benchmark *stored,
+                      struct listed_benchmark *listed)
+{
+    *list_add(arena, &listed->keys) = (struct listed_key){"target"};
+    for (size_t i = 0; i < stored->keys.count; i++)
+        *list_add(arena, &listed->keys) = (struct listed_key){
+            stored->keys.items[i].name, key_place_names[stored->keys.items[i].place]};
+    *list_add(arena, &listed->keys) = (struct listed_key){"host"};
+    *list_add(arena, &listed->keys) = (struct listed_key){"build"};
+}
+
+static struct listed_benchmark *note_cohort(struct taking *taking, const struct cohort *cohort,
+                                            struct inventory *inventory)
+{
+    const struct catalogue *catalogue = store_catalogue(taking->store);
+    struct listed_benchmark *listed =
+        &inventory->benchmarks[store_benchmark(taking->store, cohort->point->benchmark) -
+                               catalogue->benchmarks.items];
+    const struct batch *batch = store_batch(taking->store, cohort->batch);
+    if (batch)
+        inventory->batch_runs[batch - catalogue->batches.items] += cohort->run_count;
+    listed->runs += cohort->run_count;
+    listed->by_role[cohort->role] += cohort->run_count;
+    listed->other_builds += cohort->standing == STANDING_OTHER_BUILD ? cohort->run_count : 0;
+    listed->retired += cohort->standing == STANDING_RETIRED ? cohort->run_count : 0;
+    listed->points += is_first(taking, cohort->point, "", 0);
+    for (size_t i = 0; i < listed->keys.count; i++)
+        note_value(taking, &listed->keys.items[i], cohort_get(cohort, listed->keys.items[i].name));
+    return listed;
+}
+
+bool inventory_take(struct store *store, struct arena *arena, struct inventory *inventory,
+                    struct error *error)
+{
+    const struct catalogue *catalogue = store_catalogue(store);
+    struct scan *scan = scan_start(store, &(struct filters){0}, false, error);
+    if (!scan)
+        return false;
+    struct taking taking = {store, arena};
+    inventory->benchmarks =
+        arena_new(arena, catalogue->benchmarks.count, sizeof *inventory->benchmarks);
+    inventory->batch_runs =
+        arena_new(arena, catalogue->batches.count, sizeof *inventory->batch_runs);
+    for (size_t i = 0; i < catalogue->benchmarks.count; i++)
+        list_keys(arena, &catalogue->benchmarks.items[i], &inventory->benchmarks[i]);
+    const struct cohorts *cohorts = scan_cohorts(scan);
+    struct listed_benchmark **of_cohort = arena_new(arena, cohorts->count, sizeof *of_cohort);
+    for (size_t i = 0; i < cohorts->count; i++)
+        of_cohort[i] = note_cohort(&taking, &cohorts->items[i], inventory);
+
+    struct scan_request request = {.with_rows = true};
+    scan_request(scan, &request);
+    for (const struct block *block; (block = scan_next(scan));) {
+        for (size_t run = 0; run < block->count; run++)
+            of_cohort[block->cohort[run]]->by_status[block->status[run]]++;
+        for (size_t i = 0; i < block->rows.count; i++) {
+            const struct block_row *row = &block->rows.items[i];
+            struct listed_benchmark *listed = of_cohort[block->cohort[row->run]];
+            size_t key_count =
+                is_first(&taking, listed, &row->keys, sizeof row->keys) ? listed->keys.count : 0;
+            for (size_t key = 0; key < key_count; key++)
+                note_value(&taking, &listed->keys.items[key],
+                           pairs_get(row->keys, listed->keys.items[key].name));
+        }
+    }
+    names_release(&taking.seen);
+    strbuf_release(&taking.name);
+    return scan_end(scan, error);
+}

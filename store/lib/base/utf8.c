@@ -1,0 +1,137 @@
+#include "store/lib/base/utf8.h"
+
+#include <locale.h>
+#include <pthread.h>
+#include <wchar.h>
+
+size_t utf8_decode(const char *bytes, size_t size, uint32_t *code_point)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (size == 0)
+        return 0;
+    unsigned char first = (unsigned char)bytes[0];
+    if (first < 0x80) {
+        *code_point = first;
+        return 1;
+    }
+    size_t length = first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : 2;
+    if (first < 0xc2 || first > 0xf4 || size < length)
+        return 0;
+    uint32_t value = first & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        value = value << 6 | (bytes[i] & 0x3f);
+    }
+    if (value < least[length] || value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff))
+        return 0;
+    *code_point = value;
+    return length;
+}
+
+static size_t valid_length(const char *bytes, size_t size)
+{
+    size_t at = 0;
+    while (at < size) {
+        uint64_t word;
+        if (size - at >= sizeof word) {
+            memcpy(&word, bytes + at, sizeof word);
+            if (!(word & 0x8080808080808080U)) {
+                at += sizeof word;
+                continue;
+            }
+        }
+        uint32_t code_point;
+        size_t length = utf8_decode(bytes + at, size - at, &code_point);
+        if (!length)
+            break;
+        at += length;
+    }
+    return at;
+}
+
+bool utf8_is_valid(const char *bytes, size_t size)
+{
+    return valid_length(bytes, size) == size;
+}
+
+void utf8_add(struct strbuf *buffer, uint32_t code_point)
+{
+    static const unsigned char marks[] = {0, 0, 0xc0, 0xe0, 0xf0};
+    size_t length = code_point < 0x80 ? 1 : code_point < 0x800 ? 2 : code_point < 0x10000 ? 3 : 4;
+    char *bytes = strbuf_reserve(buffer, length);
+    for (size_t i = length - 1; i > 0; i--, code_point >>= 6)
+        bytes[i] = (char)(0x80 | (code_point & 0x3f));
+    bytes[0] = (char)(marks[length] | code_point);
+    strbuf_set_length(buffer, buffer->length + length);
+}
+
+void utf8_add_repaired(struct strbuf *buffer, const char *bytes, size_t size)
+{
+    static const uint16_t windows_1252[32] = {
+        0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021, 0x2c6,  0x2030, 0x160,
+        0x2039, 0x152,  0x8d,   0x17d,  0x8f,   0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
+        0x2013, 0x2014, 0x2dc,  0x2122, 0x161,  0x203a, 0x153,  0x9d,   0x17e,  0x178};
+    for (;;) {
+        size_t valid = valid_length(bytes, size);
+        strbuf_add_bytes(buffer, bytes, valid);
+        if (valid == size)
+            return;
+        unsigned char stray = (unsigned char)bytes[valid];
+        utf8_add(buffer, stray < 0xa0 ? windows_1252[stray & 0x1f] : stray);
+        bytes += valid + 1;
+        size -= valid + 1;
+    }
+}
+
+void utf8_add_visible(struct strbuf *buffer, const char *text)
+{
+    strbuf_reserve(buffer, 0);
+    for (size_t size = strlen(text), length; size; text += length, size -= length) {
+        uint32_t code_point = 0;
+        length = utf8_decode(text, size, &code_point);
+        if (code_point >= ' ' && (code_point < 0x7f || code_point >= 0xa0)) {
+            strbuf_add_bytes(buffer, text, length);
+            continue;
+        }
+        length = 1;
+        if (*text == '\n' || *text == '\r' || *text == '\t')
+            strbuf_add(buffer, *text == '\n' ? "\\n" : *text == '\r' ? "\\r" : "\\t");
+        else
+            strbuf_format(buffer, "\\x%02x", (unsigned char)*text);
+    }
+}
+
+static locale_t unicode_locale;
+
+static void load_unicode_locale(void)
+{
+    unicode_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+static size_t character_width(uint32_t code_point)
+{
+    /* Latin letters and signs such as µ and ± need no tables, which take time to load. */
+    if (code_point < 0x300)
+        return 1;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_unicode_locale);
+    if (!unicode_locale)
+        return code_point >= 0x2e80 ? 2 : 1;
+    locale_t before = uselocale(unicode_locale);
+    int width = wcwidth((wchar_t)code_point);
+    uselocale(before);
+    return width < 0 ? 1 : (size_t)width;
+}
+
+size_t utf8_width(const char *text)
+{
+    size_t width = 0;
+    for (size_t size = strlen(text), length; size; text += length, size -= length) {
+        uint32_t code_point = '?';
+        length = utf8_decode(text, size, &code_point);
+        length += !length;
+        width += character_width(code_point);
+    }
+    return width;
+}

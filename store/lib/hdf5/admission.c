@@ -1,0 +1,138 @@
+#include "store/lib/hdf5/admission.h"
+
+#include "store/lib/record/builtin.h"
+
+/* The record is walked once to check it and, if it brings anything new, again to add that. */
+struct walk {
+    struct admission *admission;
+    bool extending, brings_news;
+    struct error *error;
+};
+
+static bool report_key(const struct walk *walk, const char *name, enum key_place here,
+                       enum key_place there)
+{
+    return error_set(
+        walk->error,
+        "\"%s\" is %s %s here, but %s %s of the benchmark \"%s\"; give it another name", name,
+        here == AS_ARGUMENT ? "an" : "a", key_place_names[here], there == AS_ARGUMENT ? "an" : "a",
+        key_place_names[there], walk->admission->schema->name);
+}
+
+static bool walk_keys(struct walk *walk, const struct pairs *keys, enum key_place place)
+{
+    struct admission *admission = walk->admission;
+    const struct point *point = admission->point;
+    for (size_t i = 0; i < keys->count; i++) {
+        const char *name = keys->items[i].name;
+        const struct stored_key *stored = schema_key(admission->schemas, admission->schema, name);
+        if (stored && stored->place != place)
+            return report_key(walk, name, place, stored->place);
+        if (stored)
+            continue;
+        if (point && place != AS_ARGUMENT && pairs_get(&point->args, name))
+            return report_key(walk, name, place, AS_ARGUMENT);
+        if (point && place == AS_ROW_KEY && pairs_get(&point->labels, name))
+            return report_key(walk, name, place, AS_LABEL);
+        walk->brings_news = true;
+        if (walk->extending)
+            schema_add_key(admission->schemas, admission->schema, name, place);
+    }
+    return true;
+}
+
+static bool walk_metric(struct walk *walk, const char *name, size_t likely_at,
+                        enum metric_place place)
+{
+    struct admission *admission = walk->admission;
+    struct stored_benchmark *schema = admission->schema;
+    struct stored_metric *stored =
+        likely_at < schema->metrics.count &&
+                strcmp(schema->metrics.items[likely_at].meaning.metric, name) == 0
+            ? &schema->metrics.items[likely_at]
+            : schema_metric(admission->schemas, schema, name);
+    if (stored && stored->meaning.converted) {
+        const struct meaning *declared = meanings_find(&admission->results->meanings, name);
+        if (!declared || !declared->unit)
+            return error_set(walk->error,
+                             "the metric \"%s\" comes without a unit, while earlier values were "
+                             "converted to %s; "
+                             "give its unit under \"units\"",
+                             name, stored->meaning.unit);
+    }
+    if (stored && (stored->places & place))
+        return true;
+    walk->brings_news = true;
+    if (walk->extending)
+        (stored ? stored : schema_add_metric(admission->schemas, schema, name))->places |= place;
+    return true;
+}
+
+static bool walk_metrics(struct walk *walk, const struct metrics *metrics, enum metric_place place)
+{
+    for (size_t i = 0; i < metrics->count; i++)
+        if (!walk_metric(walk, metrics->items[i].name, i, place))
+            return false;
+    return true;
+}
+
+static bool walk_meaning(struct walk *walk, const struct meaning *given)
+{
+    struct admission *admission = walk->admission;
+    struct stored_metric *stored =
+        schema_metric(admission->schemas, admission->schema, given->metric);
+    const struct meaning *known = stored ? &stored->meaning : NULL;
+    if (known && given->unit &&
+        (known->unit ? !text_equal(known->unit, given->unit) : given->converted && stored->places))
+        return error_set(
+            walk->error,
+            "the metric \"%s\" of \"%s\" is stored %s%s, which its unit here does not convert to; "
+            "use the same unit, or another name",
+            given->metric, admission->schema->name, known->unit ? "in " : "without a unit",
+            known->unit ? known->unit : "");
+    /* A built-in metric's unit goes without saying. */
+    bool converted = given->converted && !builtin_find(given->metric);
+    if (known && (!given->unit || known->unit) &&
+        (!given->better || given->better == known->better) && given->probe == known->probe &&
+        (!converted || known->converted))
+        return true;
+    walk->brings_news = true;
+    if (!walk->extending)
+        return true;
+    struct meaning *meaning =
+        &(stored ? stored : schema_add_metric(admission->schemas, admission->schema, given->metric))
+             ->meaning;
+    meaning->unit =
+        meaning->unit ? meaning->unit : arena_text(&admission->schemas->arena, given->unit);
+    meaning->better = given->better ? given->better : meaning->better;
+    meaning->probe = given->probe;
+    meaning->converted = meaning->converted || converted;
+    return true;
+}
+
+static bool walk_record(struct walk *walk)
+{
+    const struct point *point = walk->admission->point;
+    const struct results *results = walk->admission->results;
+    bool done = !point || (walk_keys(walk, &point->args, AS_ARGUMENT) &&
+                           walk_keys(walk, &point->labels, AS_LABEL));
+    /* When extending, meanings come first, so that a new metric is never seen without its unit. */
+    for (size_t i = 0; done && i < results->meanings.count; i++)
+        done = walk_meaning(walk, &results->meanings.items[i]);
+    done = done && walk_metrics(walk, &results->metrics, IN_RUNS);
+    for (size_t i = 0; done && i < results->rows.count; i++)
+        done = walk_keys(walk, &results->rows.items[i].keys, AS_ROW_KEY) &&
+               walk_metrics(walk, &results->rows.items[i].metrics, IN_ROWS);
+    for (size_t i = 0; done && i < results->series.count; i++)
+        done = walk_metric(walk, results->series.items[i].metric, SIZE_MAX, IN_SERIES);
+    return done;
+}
+
+bool admission_admit(struct admission *admission, struct error *error)
+{
+    struct walk walk = {.admission = admission, .error = error};
+    if (!walk_record(&walk))
+        return false;
+    walk.extending = admission->changed = walk.brings_news;
+    return !walk.extending || walk_record(&walk);
+}

@@ -1,0 +1,35 @@
+/* A store's file, open and locked, with its datasets. Changes last only if they are committed. */
+#ifndef PB_HDF5_CONTAINER_H
+#define PB_HDF5_CONTAINER_H
+
+#include "store/lib/hdf5/layout.h"
+#include "store/lib/hdf5/overlay.h"
+
+struct container {
+    const char *path;
+    struct hdf5_file file;
+    struct dataset datasets[DATASET_COUNT];
+    struct texts texts[TEXTS_COUNT];
+
+    struct overlay overlay;
+    bool created; /* by this opening, so that it goes again unless there is a commit */
+};
+
+enum access {
+    ACCESS_READ,
+    ACCESS_SALVAGE, /* reads a file that was cut short, too */
+    ACCESS_WRITE,   /* creates a file that is missing or empty */
+};
+
+/* NULL on failure. With `busy`, it does not wait for the lock, and says there if that was why. */
+struct container *container_open(const char *path, enum access access, bool *busy,
+                                 struct error *error);
+/* Turns a fault that a dataset has noted into an error. */
+bool container_check(struct container *container, struct error *error);
+/* After this, successful or not, the container can only be closed. */
+bool container_commit(struct container *container, struct error *error);
+/* Lets writers in. Nothing may be read afterwards. */
+void container_unlock(struct container *container);
+void container_close(struct container *container);
+
+#endif

@@ -1,0 +1,66 @@
+#include "store/lib/hdf5/details.h"
+
+#include <inttypes.h>
+
+#define NOTE_PREFIX "note:"
+
+void context_pack(const struct run *run, struct strbuf *packed)
+{
+    pair_pack(packed, "role", role_names[run->role]);
+    pair_pack(packed, "host", run->host);
+    pair_pack(packed, "build", run->build);
+    pair_pack(packed, "batch", run->batch);
+}
+
+struct context context_unpack(const struct pairs *pairs)
+{
+    struct context context = {ROLE_TIMED, pairs_get(pairs, "host"), pairs_get(pairs, "build"),
+                              pairs_get(pairs, "batch")};
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        if (text_equal(pairs_get(pairs, "role"), role_names[role]))
+            context.role = (enum role)role;
+    return context;
+}
+
+static void pack_stream(struct strbuf *packed, const char *name, const struct output *output)
+{
+    char cut[48] = "";
+    if (output->cut_bytes)
+        snprintf(cut, sizeof cut, "%zu %" PRIu64, output->cut_at, output->cut_bytes);
+    pair_pack(packed, name, output->bytes ? cut : NULL);
+}
+
+void details_pack(const struct run *run, struct strbuf *packed)
+{
+    pair_pack(packed, "reason", run->reason);
+    pair_pack(packed, "command", run->command);
+    pack_stream(packed, "stdout", &run->out);
+    pack_stream(packed, "stderr", &run->err);
+    for (size_t i = 0; i < run->notes.count; i++) {
+        strbuf_add(packed, NOTE_PREFIX);
+        pair_pack(packed, run->notes.items[i].name, run->notes.items[i].value);
+    }
+}
+
+static struct output unpack_stream(const char *cut)
+{
+    if (!cut)
+        return (struct output){0};
+    char *rest;
+    struct output output = {.bytes = "", .cut_at = strtoull(cut, &rest, 10)};
+    output.cut_bytes = strtoull(rest, NULL, 10);
+    return output;
+}
+
+void details_unpack(struct arena *arena, const struct pairs *pairs, struct run *run)
+{
+    run->reason = pairs_get(pairs, "reason");
+    run->command = pairs_get(pairs, "command");
+    run->out = unpack_stream(pairs_get(pairs, "stdout"));
+    run->err = unpack_stream(pairs_get(pairs, "stderr"));
+    for (size_t i = 0; i < pairs->count; i++) {
+        const char *name = text_after(pairs->items[i].name, NOTE_PREFIX);
+        if (name)
+            *list_add(arena, &run->notes) = (struct pair){name, pairs->items[i].value};
+    }
+}

@@ -1,0 +1,21 @@
+/* The fields of a run that are stored as packed pairs. */
+#ifndef PB_HDF5_DETAILS_H
+#define PB_HDF5_DETAILS_H
+
+#include "store/lib/record/record.h"
+
+/* What many runs share: role, host, build and batch. */
+struct context {
+    enum role role;
+    const char *host, *build, *batch;
+};
+
+void context_pack(const struct run *run, struct strbuf *packed);
+struct context context_unpack(const struct pairs *pairs);
+
+/* Reason, command, notes, and which streams were kept and where they were cut. */
+void details_pack(const struct run *run, struct strbuf *packed);
+/* A stream that was kept comes out empty, for the caller to fill. */
+void details_unpack(struct arena *arena, const struct pairs *pairs, struct run *run);
+
+#endif

@@ -1,0 +1,83 @@
+/* The inside of an open store, for the files that read it. Faults are noted as dataset.h says. */
+#ifndef PB_HDF5_READER_H
+#define PB_HDF5_READER_H
+
+#include "store/lib/base/json.h"
+#include "store/lib/hdf5/details.h"
+#include "store/lib/hdf5/schema.h"
+#include "store/lib/hdf5/values.h"
+
+/* A block with its start, which is the end of the one before. */
+struct block_span {
+    struct block_entry from, to;
+};
+
+struct amended_run {
+    uint32_t run, amendment;
+};
+
+/* A block's values by owner: those of its Nth run or row lie from starts[N] to starts[N + 1]. */
+struct owned_values {
+    struct metric *metrics;
+    size_t *starts;
+};
+
+/* What has been decoded of a list of texts, by number. */
+struct decoded {
+    void **items;
+    size_t capacity;
+};
+
+struct store {
+    struct container *container;
+    bool damaged;
+    struct arena arena;
+    struct json_parser parser;
+    struct schemas schemas;
+    struct catalogue catalogue;
+    struct names benchmark_names, batch_ids;
+    struct {
+        LIST_OF(struct block_entry); /* after a first one of zeros */
+    } blocks;
+    struct {
+        LIST_OF(struct amended_run); /* by run, then by age */
+    } amended;
+    struct decoded decoded[TEXTS_COUNT];
+    struct names kept_identities;
+    struct {
+        LIST_OF(struct pairs *);
+    } kept_keys;
+
+    /* The block that whole runs were last read from. */
+    size_t loaded_block;
+    bool block_is_sound;
+    struct arena block_arena;
+    struct owned_values run_values, row_values;
+    uint32_t *row_runs;
+    struct series_entry *series; /* NULL until asked for */
+};
+
+struct dataset *store_dataset(struct store *store, enum dataset_name name);
+/* Whether all that was read so far is sound. */
+bool store_check(struct store *store, struct error *error);
+
+/* Each is decoded once, and is never NULL. */
+const struct point *store_point(struct store *store, uint64_t number);
+const struct context *store_context(struct store *store, uint64_t number);
+const struct pairs *store_key_set(struct store *store, uint64_t number);
+const char *store_metric_name(struct store *store, uint64_t number);
+/* A lasting copy of keys that came from an amendment, sorted like stored ones. */
+const struct pairs *store_keep_keys(struct store *store, const struct pairs *keys);
+
+/* Blocks are numbered from 1. */
+struct block_span store_block(const struct store *store, size_t block);
+struct value_range store_block_values(struct store *store, const struct block_span *span,
+                                      bool of_rows);
+/* The run of each of the block's rows, in the arena. */
+uint32_t *store_block_rows(struct store *store, const struct block_span *span, struct arena *arena);
+/* The first entry of `amended` that is of this run or a later one. */
+size_t store_first_amendment(const struct store *store, uint64_t run);
+void store_parse_record(struct store *store, enum texts_name texts, uint64_t number,
+                        struct arena *arena, struct record *record);
+
+#endif

@@ -1,0 +1,341 @@
+#include "store/lib/hdf5/writer.h"
+
+#include "store/lib/base/hash.h"
+#include "store/lib/hdf5/admission.h"
+#include "store/lib/hdf5/details.h"
+#include "store/lib/hdf5/values.h"
+#include "store/lib/record/jsonl.h"
+
+enum { BLOCK_VALUE_LIMIT = 768 * 1024 };
+
+/* The numbers of the texts met so far, by their hash. */
+struct interned {
+    struct names hashes;
+    LIST_OF(uint32_t);
+};
+
+struct open_benchmark {
+    struct stored_benchmark schema;
+    uint32_t number;
+    bool changed;
+};
+
+struct writer {
+    struct container *container;
+    struct schemas schemas;
+    struct interned interned[TEXTS_COUNT];
+    struct names benchmark_names;
+    struct {
+        LIST_OF(struct open_benchmark);
+    } benchmarks;
+    struct {
+        LIST_OF(uint32_t);
+    } last_metrics; /* of the last run, whose order the next one is likely to have */
+    struct names metric_names;
+    struct {
+        LIST_OF(uint32_t);
+    } metric_numbers;
+
+    size_t block_runs;
+    uint32_t lowest_point, highest_point;
+    struct cell_values run_values, row_values;
+    bool changed;
+    struct strbuf text;
+    struct arena scratch;
+};
+
+static struct dataset *dataset(struct writer *writer, enum dataset_name name)
+{
+    return &writer->container->datasets[name];
+}
+
+static struct texts *texts(struct writer *writer, enum texts_name name)
+{
+    return &writer->container->texts[name];
+}
+
+static struct strbuf *blank_text(struct writer *writer)
+{
+    strbuf_reserve(&writer->text, 0);
+    strbuf_set_length(&writer->text, 0);
+    return &writer->text;
+}
+
+static uint32_t intern(struct writer *writer, enum texts_name name, const char *bytes, size_t size)
+{
+    struct interned *interned = &writer->interned[name];
+    struct hash hash = hash_bytes(bytes, size);
+    size_t at = names_add_bytes(&interned->hashes, &hash, sizeof hash);
+    if (at == interned->count) {
+        uint64_t number = texts_find(texts(writer, name), bytes, size);
+        *list_add(NULL, interned) =
+            (uint32_t)(number == TEXT_ABSENT ? texts_add(texts(writer, name), bytes, size)
+                                             : number);
+    }
+    return interned->items[at];
+}
+
+static uint32_t intern_text(struct writer *writer, enum texts_name name)
+{
+    return intern(writer, name, writer->text.text, writer->text.length);
+}
+
+static uint32_t intern_keys(struct writer *writer, const struct pairs *keys)
+{
+    keys_identity(keys, blank_text(writer));
+    return intern_text(writer, KEY_SETS);
+}
+
+static uint32_t intern_metric(struct writer *writer, const char *name, size_t position)
+{
+    while (writer->last_metrics.count <= position)
+        *list_add(NULL, &writer->last_metrics) = 0;
+    uint32_t *at = &writer->last_metrics.items[position];
+    if (*at >= writer->metric_names.count ||
+        strcmp(writer->metric_names.items[*at].text, name) != 0)
+        *at = (uint32_t)names_add(&writer->metric_names, name);
+    if (*at == writer->metric_numbers.count)
+        *list_add(NULL, &writer->metric_numbers) = intern(writer, METRICS, name, strlen(name));
+    return writer->metric_numbers.items[*at];
+}
+
+/* It is stored only once a record of it is accepted. */
+static struct open_benchmark *open_benchmark(struct writer *writer, const char *name)
+{
+    size_t at = names_add(&writer->benchmark_names, name);
+    if (at == writer->benchmarks.count) {
+        uint64_t number = texts_find(texts(writer, BENCHMARKS), name, strlen(name));
+        struct stored_benchmark schema =
+            schemas_load(&writer->schemas, schemas_stored_for(&writer->schemas, number));
+        schema.name = writer->benchmark_names.items[at].text;
+        *list_add(NULL, &writer->benchmarks) =
+            (struct open_benchmark){schema, (uint32_t)number, false};
+    }
+    return &writer->benchmarks.items[at];
+}
+
+static bool admit(struct writer *writer, struct open_benchmark *benchmark,
+                  const struct point *point, const struct results *results, struct error *error)
+{
+    struct admission admission = {&writer->schemas, &benchmark->schema, point, results};
+    if (!admission_admit(&admission, error))
+        return false;
+    benchmark->changed = benchmark->changed || admission.changed || benchmark->number == UINT32_MAX;
+    if (benchmark->number == UINT32_MAX)
+        benchmark->number = (uint32_t)texts_add(texts(writer, BENCHMARKS), benchmark->schema.name,
+                                                strlen(benchmark->schema.name));
+    return true;
+}
+
+static void end_block(struct writer *writer)
+{
+    if (!writer->block_runs)
+        return;
+    values_write(&writer->run_values, dataset(writer, RUN_SEGMENTS), dataset(writer, RUN_VALUES));
+    values_write(&writer->row_values, dataset(writer, ROW_SEGMENTS), dataset(writer, ROW_VALUES));
+    struct block_entry entry = {dataset_count(dataset(writer, RUNS_POINT)),
+                                dataset_count(dataset(writer, RUN_SEGMENTS)),
+                                dataset_count(dataset(writer, RUN_VALUES)),
+                                dataset_count(dataset(writer, ROWS_RUN)),
+                                dataset_count(dataset(writer, ROW_SEGMENTS)),
+                                dataset_count(dataset(writer, ROW_VALUES)),
+                                dataset_count(dataset(writer, SERIES)),
+                                writer->lowest_point,
+                                writer->highest_point};
+    dataset_append(dataset(writer, BLOCKS), &entry, 1);
+    writer->block_runs = 0;
+}
+
+static void add_values(struct writer *writer, struct cell_values *cells, uint64_t owner,
+                       const struct metrics *metrics)
+{
+    for (size_t i = 0; i < metrics->count; i++) {
+        struct cell_value cell = {intern_metric(writer, metrics->items[i].name, i), (uint32_t)owner,
+                                  metrics->items[i].value};
+        *list_add(NULL, cells) = cell;
+    }
+}
+
+static void add_results(struct writer *writer, uint64_t run, const struct results *results)
+{
+    add_values(writer, &writer->run_values, run, &results->metrics);
+    for (size_t i = 0; i < results->rows.count; i++) {
+        add_values(writer, &writer->row_values, dataset_count(dataset(writer, ROWS_RUN)),
+                   &results->rows.items[i].metrics);
+        dataset_append_number(dataset(writer, ROWS_RUN), run);
+        dataset_append_number(dataset(writer, ROWS_KEYS),
+                              intern_keys(writer, &results->rows.items[i].keys));
+    }
+    for (size_t i = 0; i < results->series.count; i++) {
+        const struct series *series = &results->series.items[i];
+        struct series_entry entry = {
+            run, intern_metric(writer, series->metric, results->metrics.count + i),
+            intern_keys(writer, &series->keys), dataset_count(dataset(writer, SAMPLES_TIME)),
+            series->count};
+        dataset_append(dataset(writer, SERIES), &entry, 1);
+        dataset_append(dataset(writer, SAMPLES_TIME), series->time, series->count);
+        dataset_append(dataset(writer, SAMPLES_VALUE), series->values, series->count);
+    }
+}
+
+static void add_point(struct writer *writer, const struct point *point, uint32_t benchmark)
+{
+    point_identity(point, blank_text(writer));
+    uint32_t number = intern_text(writer, POINTS);
+    if (number == dataset_count(dataset(writer, POINT_BENCHMARKS)))
+        dataset_append_number(dataset(writer, POINT_BENCHMARKS), benchmark);
+    if (!writer->block_runs || number < writer->lowest_point)
+        writer->lowest_point = number;
+    if (!writer->block_runs || number > writer->highest_point)
+        writer->highest_point = number;
+    dataset_append_number(dataset(writer, RUNS_POINT), number);
+}
+
+static bool add_run(struct writer *writer, const struct run *run, struct error *error)
+{
+    uint64_t number = dataset_count(dataset(writer, RUNS_POINT));
+    if (number >= STORE_ITEM_LIMIT ||
+        dataset_count(dataset(writer, ROWS_RUN)) + run->results.rows.count >= STORE_ITEM_LIMIT)
+        return error_set(
+            error, "the store has reached its limit of four billion runs or rows; start another");
+    struct open_benchmark *benchmark = open_benchmark(writer, run->point.benchmark);
+    if (!admit(writer, benchmark, &run->point, &run->results, error))
+        return false;
+    add_point(writer, &run->point, benchmark->number);
+    context_pack(run, blank_text(writer));
+    dataset_append_number(dataset(writer, RUNS_CONTEXT), intern_text(writer, CONTEXTS));
+    dataset_append_number(dataset(writer, RUNS_STATUS), run->status);
+    dataset_append(dataset(writer, RUNS_START), &run->start, 1);
+    dataset_append(dataset(writer, RUNS_ROUND), &run->round, 1);
+    dataset_append(dataset(writer, RUNS_END), &(struct run_end){run->exit_code, run->signal}, 1);
+    details_pack(run, blank_text(writer));
+    texts_add(texts(writer, RUN_DETAILS), writer->text.text, writer->text.length);
+    texts_add(texts(writer, RUN_STDOUT), run->out.bytes, run->out.size);
+    texts_add(texts(writer, RUN_STDERR), run->err.bytes, run->err.size);
+    add_results(writer, number, &run->results);
+    if (++writer->block_runs == BLOCK_RUN_LIMIT ||
+        writer->run_values.count + writer->row_values.count >= BLOCK_VALUE_LIMIT)
+        end_block(writer);
+    return true;
+}
+
+static bool add_amendment(struct writer *writer, struct amendment amendment, const char *id,
+                          struct error *error)
+{
+    uint64_t run = texts_find(texts(writer, RUN_IDS), amendment.run, strlen(amendment.run));
+    if (run == TEXT_ABSENT)
+        return error_set(error,
+                         "the store has no run with the id \"%s\" to amend; append the run first",
+                         amendment.run);
+    uint64_t benchmark = dataset_number(dataset(writer, POINT_BENCHMARKS),
+                                        dataset_number(dataset(writer, RUNS_POINT), run));
+    const char *name = texts_get(texts(writer, BENCHMARKS), benchmark, &writer->scratch, NULL);
+    if (!admit(writer, open_benchmark(writer, name), NULL, &amendment.results, error))
+        return false;
+    amendment.id = id;
+    amendment_write(&amendment, blank_text(writer));
+    texts_add(texts(writer, AMENDMENTS), writer->text.text, writer->text.length);
+    dataset_append_number(dataset(writer, AMENDED_RUNS), run);
+    return true;
+}
+
+static bool add_batch(struct writer *writer, struct batch batch, const char *id)
+{
+    batch.id = id;
+    batch_write(&batch, blank_text(writer));
+    texts_add(texts(writer, BATCHES), writer->text.text, writer->text.length);
+    /* Every report reads every outline, so that holds only what a report needs. */
+    struct batch outline = batch;
+    outline.version = outline.command = outline.campaign = outline.seed = NULL;
+    outline.machine.count = outline.notes.count = 0;
+    outline.builds.items =
+        arena_new(&writer->scratch, batch.builds.count, sizeof *outline.builds.items);
+    for (size_t i = 0; i < batch.builds.count; i++) {
+        outline.builds.items[i] = batch.builds.items[i];
+        outline.builds.items[i].parts.count = 0;
+    }
+    batch_write(&outline, blank_text(writer));
+    texts_add(texts(writer, BATCH_OUTLINES), writer->text.text, writer->text.length);
+    return true;
+}
+
+enum write_result writer_add(struct writer *writer, const struct record *record,
+                             struct error *error)
+{
+    bool is_run = record->kind == RECORD_RUN, is_batch = record->kind == RECORD_BATCH;
+    struct texts *ids = texts(writer, is_run ? RUN_IDS : is_batch ? BATCH_IDS : AMENDMENT_IDS);
+    const char *id = is_run ? record->run.id : is_batch ? record->batch.id : record->amendment.id;
+    enum write_result result = WRITE_KNOWN;
+    arena_reset(&writer->scratch);
+    if (!id || texts_find(ids, id, strlen(id)) == TEXT_ABSENT) {
+        id = id ? id : record_new_id(&writer->scratch);
+        bool added = is_run     ? add_run(writer, &record->run, error)
+                     : is_batch ? add_batch(writer, record->batch, id)
+                                : add_amendment(writer, record->amendment, id, error);
+        if (added)
+            texts_add(ids, id, strlen(id));
+        writer->changed = writer->changed || added;
+        result = added ? WRITE_ADDED : WRITE_REFUSED;
+    }
+    return container_check(writer->container, error) ? result : WRITE_FAILED;
+}
+
+static int by_number(const void *left, const void *right)
+{
+    uint32_t a = ((const struct open_benchmark *)left)->number,
+             b = ((const struct open_benchmark *)right)->number;
+    return (a > b) - (a < b);
+}
+
+bool writer_commit(struct writer *writer, struct error *error)
+{
+    if (!writer->changed) {
+        writer->container->created = false;
+        return container_check(writer->container, error);
+    }
+    end_block(writer);
+    if (writer->benchmarks.count)
+        qsort(writer->benchmarks.items, writer->benchmarks.count, sizeof *writer->benchmarks.items,
+              by_number);
+    for (size_t i = 0; i < writer->benchmarks.count; i++) {
+        const struct open_benchmark *benchmark = &writer->benchmarks.items[i];
+        if (!benchmark->changed)
+            continue;
+        schema_write(&benchmark->schema, blank_text(writer));
+        dataset_append(dataset(writer, BENCHMARK_SCHEMAS),
+                       &(struct schema_entry){benchmark->number, intern_text(writer, SCHEMAS)}, 1);
+    }
+    return container_commit(writer->container, error);
+}
+
+struct writer *writer_open(const char *path, bool *busy, struct error *error)
+{
+    struct container *container = container_open(path, ACCESS_WRITE, busy, error);
+    if (!container)
+        return NULL;
+    struct writer *writer = memory_new(1, sizeof *writer);
+    writer->container = writer->schemas.container = container;
+    return writer;
+}
+
+void writer_close(struct writer *writer)
+{
+    if (!writer)
+        return;
+    container_close(writer->container);
+    schemas_release(&writer->schemas);
+    for (size_t i = 0; i < TEXTS_COUNT; i++) {
+        names_release(&writer->interned[i].hashes);
+        free(writer->interned[i].items);
+    }
+    names_release(&writer->benchmark_names);
+    names_release(&writer->metric_names);
+    free(writer->benchmarks.items);
+    free(writer->last_metrics.items);
+    free(writer->metric_numbers.items);
+    free(writer->run_values.items);
+    free(writer->row_values.items);
+    strbuf_release(&writer->text);
+    arena_release(&writer->scratch);
+    free(writer);
+}

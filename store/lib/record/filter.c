@@ -1,0 +1,90 @@
+#include "store/lib/record/filter.h"
+
+#include "store/lib/base/clock.h"
+#include "store/lib/base/number.h"
+
+static bool refuse(const char *text, const char *at, const char *cause, struct error *error)
+{
+    return error_set(error, "bad filter \"%s\" at position %zu: %s", text, (size_t)(at - text) + 1,
+                     cause);
+}
+
+static bool read_bound(const char *text, bool by_date, double *bound)
+{
+    int64_t moment = 0;
+    if (!by_date)
+        return number_parse(text, bound);
+    bool done = moment_parse(text, &moment);
+    *bound = (double)moment;
+    return done;
+}
+
+bool filter_parse(struct arena *arena, const char *text, struct filter *filter, struct error *error)
+{
+    static const struct {
+        const char *sign;
+        enum comparison comparison;
+    } signs[] = {{"!=", IS_NOT}, {"<=", IS_AT_MOST}, {">=", IS_AT_LEAST}, {"==", IS},
+                 {"=", IS},      {"<", IS_BELOW},    {">", IS_ABOVE}};
+    const char *at = text + strcspn(text, "=<>"), *value = NULL;
+    at -= at > text && *at == '=' && at[-1] == '!';
+    *filter = (struct filter){.text = text,
+                              .key = text_trim(arena_bytes(arena, text, (size_t)(at - text)))};
+    for (size_t i = 0; i < COUNT_OF(signs) && !value; i++) {
+        value = text_after(at, signs[i].sign);
+        filter->comparison = signs[i].comparison;
+    }
+    if (!value)
+        return refuse(text, at, "expected =, !=, <, <=, > or >=, as in threads=1,2", error);
+    if (!*filter->key)
+        return refuse(text, text, "expected a key, as in threads=1,2", error);
+    /* Spaces around the sign are for the eye. */
+    if (at[-1] == ' ' || filter->comparison > IS_NOT)
+        value += strspn(value, " ");
+    if (filter->comparison <= IS_NOT) {
+        text_split(arena, value, ',', &filter->values);
+        return true;
+    }
+    filter->by_date = !read_bound(value, false, &filter->bound);
+    return read_bound(value, filter->by_date, &filter->bound) ||
+           refuse(text, value, "expected a number, or a date such as 2026-03-01", error);
+}
+
+bool filters_parse(struct arena *arena, const struct strings *texts, struct filters *filters,
+                   struct error *error)
+{
+    for (size_t i = 0; i < texts->count; i++)
+        if (!filter_parse(arena, texts->items[i], list_add(arena, filters), error))
+            return false;
+    return true;
+}
+
+static bool is_listed(const struct filter *filter, const char *value)
+{
+    bool by_prefix = text_equal(filter->key, "build") || text_equal(filter->key, "batch");
+    for (size_t i = 0; by_prefix && value && i < filter->values.count; i++)
+        if (strlen(filter->values.items[i]) >= ID_PREFIX_LENGTH &&
+            text_after(value, filter->values.items[i]))
+            return true;
+    return strings_contain(&filter->values, value);
+}
+
+bool filter_accepts(const struct filter *filter, const char *value)
+{
+    if (filter->comparison <= IS_NOT)
+        return is_listed(filter, value) == (filter->comparison == IS);
+    double number;
+    if (!value || !read_bound(value, filter->by_date, &number))
+        return false;
+    if (number == filter->bound)
+        return filter->comparison == IS_AT_MOST || filter->comparison == IS_AT_LEAST;
+    return (number < filter->bound) == (filter->comparison <= IS_AT_MOST);
+}
+
+bool filters_accept_point(const struct filters *filters, const struct point *point)
+{
+    for (size_t i = 0; i < filters->count; i++)
+        if (!filter_accepts(&filters->items[i], point_get(point, filters->items[i].key)))
+            return false;
+    return true;
+}

@@ -1,0 +1,226 @@
+/* The reading half of jsonl.h. */
+#include "store/lib/base/utf8.h"
+#include "store/lib/record/fields.h"
+#include "store/lib/record/filter.h"
+#include "store/lib/record/jsonl.h"
+
+/* Reads the member of `object` that has the name. */
+#define READ(kind, name, into) field_##kind(fields, name, json_get(object, name), into)
+
+static bool read_status(const struct fields *fields, struct json_object *object,
+                        enum status *status)
+{
+    size_t chosen = STATUS_OK;
+    bool done = field_choice(fields, "status", json_get(object, "status"), status_names,
+                             STATUS_COUNT, &chosen);
+    *status = (enum status)chosen;
+    return done;
+}
+
+static bool narrow_to_latin_1(char *bytes, size_t *size)
+{
+    size_t kept = 0;
+    for (size_t at = 0, length; at < *size; at += length) {
+        uint32_t code_point = 0;
+        length = utf8_decode(bytes + at, *size - at, &code_point);
+        if (!length || code_point > 0xff)
+            return false;
+        bytes[kept++] = (char)code_point;
+    }
+    *size = kept;
+    return true;
+}
+
+static bool read_stream(const struct fields *fields, const char *name, struct json_object *text,
+                        struct json_object *encoding, struct json_object *cut,
+                        struct output *output)
+{
+    if (!text || !field_has_type(fields, name, text, json_type_string))
+        return !text;
+    output->size = (size_t)json_object_get_string_len(text);
+    char *bytes = arena_bytes(fields->arena, json_object_get_string(text), output->size);
+    output->bytes = bytes;
+    if (encoding && (!text_equal(json_object_get_string(encoding), "latin-1") ||
+                     !narrow_to_latin_1(bytes, &output->size)))
+        return error_set(fields->error,
+                         "\"%s_encoding\" can only be \"latin-1\", for text that fits it", name);
+    double at = 0, count = 0;
+    if (cut && (!json_get_number(json_get(cut, "at"), &at) ||
+                !json_get_number(json_get(cut, "bytes"), &count) || at < 0 ||
+                at > (double)output->size || count < 0 || count > 0x1p62))
+        return error_set(fields->error, "\"%s_cut\" needs \"at\", within the text, and \"bytes\"",
+                         name);
+    output->cut_at = (size_t)at;
+    output->cut_bytes = (uint64_t)count;
+    return true;
+}
+
+static bool read_output(const struct fields *fields, struct json_object *output, struct run *run)
+{
+    static const char *const known[] = {
+        "stdout", "stdout_encoding", "stdout_cut", "stderr", "stderr_encoding", "stderr_cut", NULL};
+    if (!json_object_is_type(output, json_type_object))
+        return read_stream(fields, "output", output, NULL, NULL, &run->out);
+    bool done = fields_check(fields, "\"output\"", output, known);
+    for (size_t at = 0; done && known[at]; at += 3)
+        done = read_stream(fields, known[at], json_get(output, known[at]),
+                           json_get(output, known[at + 1]), json_get(output, known[at + 2]),
+                           at ? &run->err : &run->out);
+    return done;
+}
+
+/* One pass over the members, since looking each name up costs more than all else here. */
+static bool read_run_member(const struct fields *fields, const char *name,
+                            struct json_object *value, struct run *run)
+{
+    const struct {
+        const char *name, **text;
+    } names[] = {
+        {"id", &run->id}, {"host", &run->host}, {"build", &run->build}, {"batch", &run->batch}};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(name, names[i].name) == 0)
+            return field_name(fields, name, value, names[i].text);
+    if (strcmp(name, "reason") == 0 || strcmp(name, "command") == 0)
+        return field_text(fields, name, value, *name == 'r' ? &run->reason : &run->command);
+    if (strcmp(name, "round") == 0 || strcmp(name, "exit_code") == 0 || strcmp(name, "signal") == 0)
+        return field_integer(fields, name, value,
+                             *name == 'r'   ? &run->round
+                             : *name == 'e' ? &run->exit_code
+                                            : &run->signal);
+    if (strcmp(name, "start") == 0)
+        return field_moment(fields, name, value, &run->start);
+    if (strcmp(name, "notes") == 0)
+        return field_pairs(fields, name, value, &run->notes);
+    if (strcmp(name, "output") == 0)
+        return read_output(fields, value, run);
+    size_t role = run->role;
+    bool done = strcmp(name, "role") != 0 ||
+                field_choice(fields, name, value, role_names, ROLE_COUNT, &role);
+    run->role = (enum role)role;
+    return done;
+}
+
+static bool read_run(const struct fields *fields, struct json_object *object, struct run *run)
+{
+    static const char *const known[] = {
+        "id",        "benchmark", "target", "args",    "labels", "metrics", "status", "units",
+        "rows",      "series",    "role",   "start",   "round",  "host",    "build",  "batch",
+        "exit_code", "signal",    "reason", "command", "notes",  "output",  "kind",   NULL};
+    *run = run_blank();
+    if (!fields_check(fields, "a run", object, known) ||
+        !fields_point(fields, object, &run->point) || !read_status(fields, object, &run->status) ||
+        !fields_results(fields, object, &run->results))
+        return false;
+    FOR_MEMBERS (member, object)
+        if (!read_run_member(fields, member_name(member), member_value(member), run))
+            return false;
+    return run->status != STATUS_OK || json_get(object, "metrics") || json_get(object, "rows") ||
+           json_get(object, "series") ||
+           error_set(fields->error,
+                     "\"metrics\" is missing; add it, or a \"status\" that says why");
+}
+
+static bool read_amendment(const struct fields *fields, struct json_object *object,
+                           struct amendment *amendment)
+{
+    static const char *const known[] = {"kind",    "id",   "run",    "status", "reason",
+                                        "metrics", "rows", "series", "units",  NULL};
+    *amendment = (struct amendment){.has_status = json_get(object, "status"),
+                                    .has_rows = json_get(object, "rows")};
+    return fields_check(fields, "an amendment", object, known) &&
+           READ(name, "id", &amendment->id) && READ(name, "run", &amendment->run) &&
+           read_status(fields, object, &amendment->status) &&
+           READ(text, "reason", &amendment->reason) &&
+           fields_results(fields, object, &amendment->results) &&
+           (amendment->run ||
+            error_set(fields->error, "\"run\" is missing; an amendment names its run's id"));
+}
+
+static bool read_named(const struct fields *fields, struct json_object *object, const char *field,
+                       const char **name, const char **value)
+{
+    const char *const known[] = {"name", field, NULL};
+    return fields_check(fields, "a batch's target or benchmark", object, known) &&
+           READ(name, "name", name) && READ(text, field, value) &&
+           (*name || error_set(fields->error, "a batch's target or benchmark lacks its \"name\""));
+}
+
+static bool read_build(const struct fields *fields, struct json_object *object,
+                       struct found_build *found)
+{
+    static const char *const known[] = {"benchmark", "target", "args", "build", "parts", NULL};
+    struct point point = {0};
+    if (!fields_check(fields, "a batch's build", object, known) ||
+        !fields_point(fields, object, &point))
+        return false;
+    *found = (struct found_build){point.benchmark, point.target, point.args};
+    return READ(name, "build", &found->build) && READ(pairs, "parts", &found->parts) &&
+           (found->build || error_set(fields->error, "an entry of \"builds\" lacks its \"build\""));
+}
+
+static bool read_batch_lists(const struct fields *fields, struct json_object *object,
+                             struct batch *batch)
+{
+    struct json_object *targets = json_get(object, "targets"),
+                       *benchmarks = json_get(object, "benchmarks"),
+                       *builds = json_get(object, "builds");
+    bool done = field_has_type(fields, "targets", targets, json_type_array) &&
+                field_has_type(fields, "benchmarks", benchmarks, json_type_array) &&
+                field_has_type(fields, "builds", builds, json_type_array);
+    for (size_t i = 0; done && i < json_length(targets); i++) {
+        struct batch_target *target = list_add(fields->arena, &batch->targets);
+        done = read_named(fields, json_at(targets, i), "color", &target->name, &target->color);
+    }
+    for (size_t i = 0; done && i < json_length(benchmarks); i++) {
+        struct batch_benchmark *benchmark = list_add(fields->arena, &batch->benchmarks);
+        done = read_named(fields, json_at(benchmarks, i), "description", &benchmark->name,
+                          &benchmark->description);
+    }
+    for (size_t i = 0; done && i < json_length(builds); i++)
+        done = read_build(fields, json_at(builds, i), list_add(fields->arena, &batch->builds));
+    return done;
+}
+
+static bool read_batch(const struct fields *fields, struct json_object *object, struct batch *batch)
+{
+    static const char *const known[] = {
+        "kind",  "id",    "start",   "host",  "version", "command",    "campaign", "seed", "labels",
+        "where", "fresh", "machine", "notes", "targets", "benchmarks", "builds",   NULL};
+    struct filters filters = {0};
+    *batch = batch_blank();
+    return fields_check(fields, "a batch", object, known) && READ(name, "id", &batch->id) &&
+           READ(moment, "start", &batch->start) && READ(name, "host", &batch->host) &&
+           READ(text, "version", &batch->version) && READ(text, "command", &batch->command) &&
+           READ(text, "campaign", &batch->campaign) && READ(text, "seed", &batch->seed) &&
+           READ(keys, "labels", &batch->labels) && READ(strings, "where", &batch->where) &&
+           filters_parse(fields->arena, &batch->where, &filters, fields->error) &&
+           READ(switch, "fresh", &batch->fresh) && READ(pairs, "machine", &batch->machine) &&
+           READ(pairs, "notes", &batch->notes) && read_batch_lists(fields, object, batch);
+}
+
+bool record_line_is_blank(const char *line, size_t length)
+{
+    return strspn(line, " \t\r\n\f\x1a") >= length;
+}
+
+bool record_read(struct json_parser *parser, struct arena *arena, const char *line, size_t length,
+                 struct record *record, struct error *error)
+{
+    static const char *const kinds[] = {"run", "amend", "batch"};
+    const struct fields fields = {arena, error};
+    struct json_object *object = json_parse(parser, line, length, error);
+    if (!object)
+        return error_append(error, "; a record is one JSON object on one line");
+    size_t kind = RECORD_RUN;
+    bool done =
+        field_choice(&fields, "kind", json_get(object, "kind"), kinds, COUNT_OF(kinds), &kind);
+    record->kind = (enum record_kind)kind;
+    if (done && kind == RECORD_RUN)
+        done = read_run(&fields, object, &record->run);
+    else if (done && kind == RECORD_AMENDMENT)
+        done = read_amendment(&fields, object, &record->amendment);
+    else if (done)
+        done = read_batch(&fields, object, &record->batch);
+    json_object_put(object);
+    return done;
+}

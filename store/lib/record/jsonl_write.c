@@ -1,0 +1,226 @@
+/* The writing half of jsonl.h. */
+#include "store/lib/base/number.h"
+#include "store/lib/base/utf8.h"
+#include "store/lib/record/jsonl.h"
+
+static void add_integer(struct strbuf *out, const char *name, int64_t value)
+{
+    if (value == NUMBER_UNKNOWN)
+        return;
+    json_add_name(out, name);
+    strbuf_add_integer(out, value);
+}
+
+static void add_true(struct strbuf *out, const char *name, bool value)
+{
+    if (!value)
+        return;
+    json_add_name(out, name);
+    strbuf_add(out, "true");
+}
+
+static void add_start(struct strbuf *out, int64_t start)
+{
+    char text[MOMENT_TEXT_SIZE];
+    if (start == MOMENT_UNKNOWN)
+        return;
+    moment_print(start, text);
+    json_add_text_member(out, "start", text);
+}
+
+static void add_metrics(struct strbuf *out, const struct metrics *metrics)
+{
+    json_open(out, "metrics", '{');
+    for (size_t i = 0; i < metrics->count; i++) {
+        json_add_name(out, metrics->items[i].name);
+        json_add_number(out, metrics->items[i].value);
+    }
+    strbuf_add_char(out, '}');
+}
+
+static void add_numbers(struct strbuf *out, const char *name, const double *values, size_t count)
+{
+    json_open(out, name, '[');
+    for (size_t i = 0; i < count; i++) {
+        json_add_separator(out);
+        json_add_number(out, values[i]);
+    }
+    strbuf_add_char(out, ']');
+}
+
+void meanings_write(const struct meanings *meanings, struct strbuf *out)
+{
+    if (!meanings->count)
+        return;
+    json_open(out, "units", '{');
+    for (size_t i = 0; i < meanings->count; i++) {
+        const struct meaning *meaning = &meanings->items[i];
+        json_open(out, meaning->metric, '{');
+        json_add_text_member(out, "unit", meaning->unit);
+        json_add_text_member(out, "better", direction_name(meaning->better));
+        add_true(out, "probe", meaning->probe);
+        strbuf_add_char(out, '}');
+    }
+    strbuf_add_char(out, '}');
+}
+
+static void add_results(struct strbuf *out, const struct results *results, bool with_rows)
+{
+    add_metrics(out, &results->metrics);
+    if (with_rows) {
+        json_open(out, "rows", '[');
+        for (size_t i = 0; i < results->rows.count; i++) {
+            json_open(out, NULL, '{');
+            json_add_pairs_member(out, "keys", &results->rows.items[i].keys);
+            add_metrics(out, &results->rows.items[i].metrics);
+            strbuf_add_char(out, '}');
+        }
+        strbuf_add_char(out, ']');
+    }
+    if (results->series.count) {
+        json_open(out, "series", '[');
+        for (size_t i = 0; i < results->series.count; i++) {
+            const struct series *series = &results->series.items[i];
+            json_open(out, NULL, '{');
+            json_add_text_member(out, "metric", series->metric);
+            json_add_pairs_member(out, "keys", &series->keys);
+            add_numbers(out, "time", series->time, series->count);
+            add_numbers(out, "values", series->values, series->count);
+            strbuf_add_char(out, '}');
+        }
+        strbuf_add_char(out, ']');
+    }
+    meanings_write(&results->meanings, out);
+}
+
+/* Bytes that are no UTF-8 travel as the code points of the same numbers, so none is lost. */
+static void add_stream(struct strbuf *out, const char *name, const struct output *output)
+{
+    if (!output->bytes)
+        return;
+    json_add_name(out, name);
+    if (utf8_is_valid(output->bytes, output->size)) {
+        json_add_bytes(out, output->bytes, output->size);
+    } else {
+        struct strbuf widened = {0};
+        for (size_t i = 0; i < output->size; i++)
+            utf8_add(&widened, (unsigned char)output->bytes[i]);
+        json_add_bytes(out, widened.text, widened.length);
+        strbuf_release(&widened);
+        strbuf_format(out, ",\"%s_encoding\":\"latin-1\"", name);
+    }
+    if (output->cut_bytes)
+        strbuf_format(out, ",\"%s_cut\":{\"at\":%zu,\"bytes\":%ju}", name, output->cut_at,
+                      (uintmax_t)output->cut_bytes);
+}
+
+void point_write(const struct point *point, struct strbuf *out)
+{
+    json_add_text_member(out, "benchmark", point->benchmark);
+    json_add_text_member(out, "target", point->target);
+    json_add_pairs_member(out, "args", &point->args);
+    json_add_pairs_member(out, "labels", &point->labels);
+}
+
+void run_write(const struct run *run, struct strbuf *out)
+{
+    strbuf_add_char(out, '{');
+    json_add_text_member(out, "id", run->id);
+    point_write(&run->point, out);
+    json_add_text_member(out, "status", status_names[run->status]);
+    json_add_text_member(out, "role", run->role == ROLE_TIMED ? NULL : role_names[run->role]);
+    json_add_text_member(out, "reason", run->reason);
+    add_start(out, run->start);
+    add_integer(out, "round", run->round);
+    json_add_text_member(out, "host", run->host);
+    json_add_text_member(out, "build", run->build);
+    json_add_text_member(out, "batch", run->batch);
+    json_add_text_member(out, "command", run->command);
+    add_integer(out, "exit_code", run->exit_code);
+    add_integer(out, "signal", run->signal);
+    add_results(out, &run->results, run->results.rows.count > 0);
+    json_add_pairs_member(out, "notes", &run->notes);
+    if (run->out.bytes || run->err.bytes) {
+        json_open(out, "output", '{');
+        add_stream(out, "stdout", &run->out);
+        add_stream(out, "stderr", &run->err);
+        strbuf_add_char(out, '}');
+    }
+    strbuf_add(out, "}\n");
+}
+
+void amendment_write(const struct amendment *amendment, struct strbuf *out)
+{
+    strbuf_add(out, "{\"kind\":\"amend\"");
+    json_add_text_member(out, "id", amendment->id);
+    json_add_text_member(out, "run", amendment->run);
+    if (amendment->has_status) {
+        json_add_text_member(out, "status", status_names[amendment->status]);
+        json_add_text_member(out, "reason", amendment->reason);
+    }
+    add_results(out, &amendment->results, amendment->has_rows);
+    strbuf_add(out, "}\n");
+}
+
+static void add_named(struct strbuf *out, const char *name, const char *field, const char *value)
+{
+    json_open(out, NULL, '{');
+    json_add_text_member(out, "name", name);
+    json_add_text_member(out, field, value);
+    strbuf_add_char(out, '}');
+}
+
+static void add_builds(struct strbuf *out, const struct batch *batch)
+{
+    json_open(out, "builds", '[');
+    for (size_t i = 0; i < batch->builds.count; i++) {
+        const struct found_build *found = &batch->builds.items[i];
+        json_open(out, NULL, '{');
+        point_write(&(struct point){found->benchmark, found->target, found->args}, out);
+        json_add_text_member(out, "build", found->build);
+        json_add_pairs_member(out, "parts", &found->parts);
+        strbuf_add_char(out, '}');
+    }
+    strbuf_add_char(out, ']');
+}
+
+void batch_write(const struct batch *batch, struct strbuf *out)
+{
+    strbuf_add(out, "{\"kind\":\"batch\"");
+    json_add_text_member(out, "id", batch->id);
+    add_start(out, batch->start);
+    json_add_text_member(out, "host", batch->host);
+    json_add_text_member(out, "version", batch->version);
+    json_add_text_member(out, "command", batch->command);
+    json_add_text_member(out, "seed", batch->seed);
+    json_add_pairs_member(out, "labels", &batch->labels);
+    json_add_strings_member(out, "where", &batch->where);
+    add_true(out, "fresh", batch->fresh);
+    json_add_pairs_member(out, "machine", &batch->machine);
+    json_add_pairs_member(out, "notes", &batch->notes);
+    for (size_t i = 0; i < batch->targets.count; i++) {
+        strbuf_add(out, i ? "" : ",\"targets\":[");
+        add_named(out, batch->targets.items[i].name, "color", batch->targets.items[i].color);
+        strbuf_add(out, i + 1 < batch->targets.count ? "" : "]");
+    }
+    for (size_t i = 0; i < batch->benchmarks.count; i++) {
+        strbuf_add(out, i ? "" : ",\"benchmarks\":[");
+        add_named(out, batch->benchmarks.items[i].name, "description",
+                  batch->benchmarks.items[i].description);
+        strbuf_add(out, i + 1 < batch->benchmarks.count ? "" : "]");
+    }
+    if (batch->builds.count)
+        add_builds(out, batch);
+    json_add_text_member(out, "campaign", batch->campaign);
+    strbuf_add(out, "}\n");
+}
+
+void record_write(const struct record *record, struct strbuf *out)
+{
+    if (record->kind == RECORD_RUN)
+        run_write(&record->run, out);
+    else if (record->kind == RECORD_AMENDMENT)
+        amendment_write(&record->amendment, out);
+    else
+        batch_write(&record->batch, out);
+}

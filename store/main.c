@@ -1,0 +1,22 @@
+#include "store/commands.h"
+#include "store/lib/hdf5/offer.h"
+
+static const struct command *const commands[] = {
+    &append_command, &list_command,    &export_command, &merge_command,
+    &verify_command, &recover_command, &tally_command,  NULL,
+};
+
+static const struct program program = {
+    .name = "pb-store",
+    .summary = "keep benchmark runs in one HDF5 file",
+    .description = "The only writer of a store. Each change is one atomic commit: after a kill, a "
+                   "power cut or "
+                   "a full disk the file holds the old state or the new one.",
+    .commands = commands,
+    .complete = store_offer,
+};
+
+int main(int count, char **words)
+{
+    return program_main(&program, count, words);
+}

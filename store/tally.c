@@ -1,0 +1,246 @@
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "store/commands.h"
+#include "store/lib/base/names.h"
+#include "store/lib/hdf5/scan.h"
+#include "store/lib/record/jsonl.h"
+#include "store/lib/record/tally.h"
+
+struct tally_flags {
+    struct strings where, metrics;
+};
+
+struct count {
+    struct tally_entry entry;
+    const struct point *point;
+    uint32_t point_number;
+    uint64_t last_failure, timed;
+    bool *has_metric;
+};
+
+struct counting {
+    struct arena *arena;
+    struct scan_request request; /* its first metric is wall_time */
+    struct {
+        LIST_OF(struct count);
+    } counts;
+    uint32_t *of_cohort;
+};
+
+static void make_counts(struct counting *counting, struct cohorts *cohorts)
+{
+    struct names seen = {0};
+    struct strbuf key = {0};
+    counting->of_cohort = arena_new(counting->arena, cohorts->count, sizeof *counting->of_cohort);
+    for (size_t i = 0; i < cohorts->count; i++) {
+        struct cohort *cohort = &cohorts->items[i];
+        cohort->skipped =
+            cohort->role != ROLE_TIMED || cohort->standing == STANDING_RETIRED || !cohort->build;
+        counting->of_cohort[i] = NO_COHORT;
+        if (cohort->skipped)
+            continue;
+        strbuf_set_length(&key, 0);
+        strbuf_add_bytes(&key, &cohort->point_number, sizeof cohort->point_number);
+        pair_pack(&key, cohort->build, cohort->host ? cohort->host : "");
+        counting->of_cohort[i] = (uint32_t)names_add_bytes(&seen, key.text, key.length);
+        if (counting->of_cohort[i] == counting->counts.count)
+            *list_add(NULL, &counting->counts) =
+                (struct count){{cohort->build, cohort->host},
+                               cohort->point,
+                               cohort->point_number,
+                               .has_metric = arena_new(
+                                   counting->arena, counting->request.metrics.count, sizeof(bool))};
+    }
+    names_release(&seen);
+    strbuf_release(&key);
+}
+
+static struct count *count_of(const struct counting *counting, const struct block *block,
+                              size_t run)
+{
+    uint32_t at =
+        block->cohort[run] == NO_COHORT ? NO_COHORT : counting->of_cohort[block->cohort[run]];
+    return at < counting->counts.count ? &counting->counts.items[at] : NULL;
+}
+
+static void count_values(struct counting *counting, const struct block *block,
+                         const struct block_columns *columns, bool of_rows)
+{
+    for (size_t i = 0; i < columns->count; i++) {
+        const struct block_column *column = &columns->items[i];
+        for (size_t j = 0; j < column->count; j++) {
+            size_t run = of_rows ? block->rows.items[column->at[j]].run : column->at[j];
+            struct count *count =
+                block->status[run] == STATUS_OK ? count_of(counting, block, run) : NULL;
+            if (count)
+                count->has_metric[column->metric] = true;
+            if (count && column->metric == 0 && !of_rows)
+                count->entry.seconds +=
+                    (column->values[j] - count->entry.seconds) / (double)++count->timed;
+        }
+    }
+}
+
+static void count_block(struct counting *counting, const struct block *block)
+{
+    for (size_t run = 0; run < block->count; run++) {
+        struct count *count = count_of(counting, block, run);
+        if (!count)
+            continue;
+        enum status status = block->status[run];
+        count->entry.runs[status]++;
+        if (block->round[run] > count->entry.highest_round)
+            count->entry.highest_round = block->round[run];
+        if (status == STATUS_OK) {
+            count->entry.trailing_failures = 0;
+        } else if (status != STATUS_SKIPPED) {
+            count->entry.trailing_failures++;
+            count->last_failure = block->first + run + 1;
+        }
+    }
+    count_values(counting, block, &block->columns, false);
+    count_values(counting, block, &block->row_columns, true);
+}
+
+static int by_last_failure(const void *left, const void *right)
+{
+    const struct count *a = left, *b = right;
+    return (a->last_failure > b->last_failure) - (a->last_failure < b->last_failure);
+}
+
+static void print_line(struct strbuf *line)
+{
+    fwrite(line->text, 1, line->length, stdout);
+    strbuf_set_length(line, 0);
+}
+
+/* In the order of their failures, which is the fastest in which to read those. */
+static bool print_counts(struct store *store, struct counting *counting, struct strbuf *line,
+                         struct error *error)
+{
+    struct arena scratch = {0};
+    bool done = true;
+    if (counting->counts.count)
+        qsort(counting->counts.items, counting->counts.count, sizeof *counting->counts.items,
+              by_last_failure);
+    for (size_t i = 0; done && i < counting->counts.count; i++, arena_reset(&scratch)) {
+        struct count *count = &counting->counts.items[i];
+        struct run failure = {0};
+        done = !count->last_failure || store_read_run(store, count->last_failure - 1,
+                                                      WITH_AMENDMENTS, &scratch, &failure, error);
+        count->entry.reason = failure.reason;
+        count->entry.command = failure.command;
+        for (size_t metric = 1;
+             count->entry.runs[STATUS_OK] && metric < counting->request.metrics.count; metric++)
+            if (!count->has_metric[metric])
+                strings_add(&scratch, &count->entry.lacking,
+                            counting->request.metrics.items[metric]);
+        tally_write_point(&(struct tally_point){*count->point, {&count->entry, 1, 1}}, line);
+        print_line(line);
+    }
+    arena_release(&scratch);
+    return done;
+}
+
+static void print_benchmarks(const struct catalogue *catalogue, struct arena *arena,
+                             struct strbuf *line)
+{
+    for (size_t i = 0; i < catalogue->benchmarks.count; i++) {
+        const struct stored_benchmark *stored = &catalogue->benchmarks.items[i];
+        struct tally_benchmark benchmark = {stored->name};
+        for (size_t j = 0; j < stored->metrics.count; j++)
+            if (stored->metrics.items[j].places)
+                *list_add(arena, &benchmark.meanings) = stored->metrics.items[j].meaning;
+        for (size_t j = 0; j < stored->keys.count; j++)
+            *list_add(arena, &benchmark.keys) = (struct pair){
+                stored->keys.items[j].name, key_place_names[stored->keys.items[j].place]};
+        tally_write_benchmark(&benchmark, line);
+        print_line(line);
+    }
+}
+
+static bool print_latest_batches(struct store *store, struct arena *arena, struct strbuf *line,
+                                 struct error *error)
+{
+    const struct catalogue *catalogue = store_catalogue(store);
+    struct names pairings = {0};
+    bool done = true;
+    for (size_t i = catalogue->batches.count; done && i-- > 0;) {
+        struct batch batch = catalogue->batches.items[i];
+        size_t before = pairings.count;
+        for (size_t j = 0; j < batch.builds.count; j++) {
+            point_identity(
+                &(struct point){batch.builds.items[j].benchmark, batch.builds.items[j].target},
+                line);
+            names_add_bytes(&pairings, line->text, line->length);
+            strbuf_set_length(line, 0);
+        }
+        if (pairings.count > before && (done = store_read_batch(store, i, arena, &batch, error))) {
+            batch_write(&batch, line);
+            print_line(line);
+        }
+    }
+    names_release(&pairings);
+    return done;
+}
+
+static int tally(const struct invocation *invocation, struct error *error)
+{
+    const struct tally_flags *flags = invocation->settings;
+    const char *path = invocation->operands.items[0];
+    struct stat facts;
+    if (stat(path, &facts) != 0 ? errno == ENOENT : S_ISREG(facts.st_mode) && !facts.st_size)
+        return EXIT_DONE;
+    struct counting counting = {invocation->arena,
+                                {.with_round = true, .with_rows = flags->metrics.count > 0}};
+    strings_add(counting.arena, &counting.request.metrics, "wall_time");
+    for (size_t i = 0; i < flags->metrics.count; i++)
+        if (!strings_contain(&counting.request.metrics, flags->metrics.items[i]))
+            strings_add(counting.arena, &counting.request.metrics, flags->metrics.items[i]);
+    struct filters filters = {0};
+    struct store *store = filters_parse(counting.arena, &flags->where, &filters, error)
+                              ? store_open(path, error)
+                              : NULL;
+    struct scan *scan = store ? scan_start(store, &filters, false, error) : NULL;
+    struct strbuf line = {0};
+    if (scan) {
+        make_counts(&counting, scan_cohorts(scan));
+        scan_request(scan, &counting.request);
+        for (const struct block *block; (block = scan_next(scan));)
+            count_block(&counting, block);
+        print_benchmarks(store_catalogue(store), counting.arena, &line);
+    }
+    bool done = scan && scan_end(scan, error) &&
+                print_latest_batches(store, counting.arena, &line, error) &&
+                print_counts(store, &counting, &line, error);
+    strbuf_release(&line);
+    free(counting.counts.items);
+    store_close(store);
+    return done ? EXIT_DONE : EXIT_NOT_DONE;
+}
+
+static const struct flag flags[] = {
+    {"where", 'w', FLAG_REPEATED, offsetof(struct tally_flags, where), "KEY=VALUE",
+     "only the points that pass this filter"},
+    {"metric", 'm', FLAG_REPEATED, offsetof(struct tally_flags, metrics), "METRIC",
+     "say which points lack this metric"},
+    {0},
+};
+
+const struct command tally_command = {
+    .name = "tally",
+    .summary = "count the runs of each point, for pb-collect",
+    .usage = "FILE",
+    .description =
+        "Prints, as JSON Lines, what pb-collect needs to resume a campaign, and nothing for a "
+        "store "
+        "that does not exist. The form is private to the two and may change; scripts should use "
+        "`list --format json` or `export`.",
+    .examples = "pb-store tally results.h5 --where commit=3f9a",
+    .groups = (const struct flag_group[]){{"Options", flags}, {0}},
+    .settings_size = sizeof(struct tally_flags),
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = tally,
+};

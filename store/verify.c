@@ -1,0 +1,31 @@
+#include "store/commands.h"
+#include "store/lib/hdf5/store.h"
+#include "store/lib/record/spool.h"
+
+static int verify(const struct invocation *invocation, struct error *error)
+{
+    const char *path = invocation->operands.items[0];
+    struct store *store = store_open(path, error);
+    bool sound = store && store_verify(store, error);
+    if (sound) {
+        const struct catalogue *catalogue = store_catalogue(store);
+        printf("%s is sound: %ju run%s, %ju amendment%s, %zu batch%s\n", path,
+               (uintmax_t)catalogue->run_count, plural(catalogue->run_count),
+               (uintmax_t)catalogue->amendment_count, plural(catalogue->amendment_count),
+               catalogue->batches.count, catalogue->batches.count == 1 ? "" : "es");
+        spool_warn(path);
+    }
+    store_close(store);
+    return sound ? EXIT_DONE : EXIT_NOT_DONE;
+}
+
+const struct command verify_command = {
+    .name = "verify",
+    .summary = "check every checksum and reference",
+    .usage = "FILE",
+    .description = "Reads all that the store holds, and exits with status 2 at the first fault.",
+    .examples = "pb-store verify results.h5",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = verify,
+};

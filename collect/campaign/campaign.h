@@ -8,9 +8,8 @@
 
 #include "collect/campaign/flags.h"
 #include "collect/campaign/settings.h"
-#include "store/lib/record/point.h"
-
-enum { CAMPAIGN_POINTS_LIMIT = 10 * 1000 * 1000 };
+#include "collect/campaign/sweep.h"
+#include "collect/campaign/template.h"
 
 struct target {
     const char *name, *color;
@@ -18,7 +17,11 @@ struct target {
 
 struct benchmark {
     const char *name, *description;
-    bool from_suite;
+    const struct suite_test *test; /* NULL unless it comes from a suite */
+};
+
+struct launchers {
+    LIST_OF(struct launcher);
 };
 
 /* One benchmark on one target. Its points are first_point and those that follow; at least one. */
@@ -26,11 +29,10 @@ struct pairing {
     const struct benchmark *benchmark;
     const struct target *target; /* NULL if the benchmark has no targets */
     struct settings settings;    /* unfilled */
-    struct {
-        LIST_OF(struct launcher_settings);
-    } launchers; /* unfilled; each point has one of them, if there are any */
-    size_t first_point, point_count;
-    const struct sweep *sweep; /* private */
+    struct launchers launchers;  /* unfilled; each point has one of them, if there are any */
+    struct scope scope;          /* without the values of arguments and the round */
+    struct sweep sweep;
+    size_t first_point;
 };
 
 /* Only what is left after --where, --benchmark and --shard, in the file's order. */
@@ -43,12 +45,6 @@ struct campaign {
     struct strings where;    /* the slice that was asked for, as filters */
     struct strings warnings; /* for the subcommand to print */
     size_t shard, shards;    /* I and N of --shard I/N, from 1; both 0 without it */
-    struct {
-        LIST_OF(const struct target *);
-    } targets;
-    struct {
-        LIST_OF(const struct benchmark *);
-    } benchmarks;
     struct {
         LIST_OF(struct pairing);
     } pairings;         /* a benchmark's stand together */
@@ -66,26 +62,23 @@ struct campaign *campaign_load(const struct invocation *invocation,
 const struct pairing *campaign_pairing(const struct campaign *campaign, size_t point);
 /* Its `args` include the keys launcher, ranks, per_node, test_args and test_env. */
 struct point campaign_point(const struct campaign *campaign, size_t point, struct arena *arena);
-/* `round` is what {round} becomes: from 1, and 0 for warm-ups and outside any round. */
+/* What placeholders stand for. `round` is from 1, and 0 for warm-ups and outside any round. */
+struct scope campaign_scope(const struct campaign *campaign, size_t point, int32_t round,
+                            struct arena *arena);
 struct settings campaign_fill(const struct campaign *campaign, size_t point, int32_t round,
                               struct arena *arena);
-/* One unfilled text of the point's pairing. A path stays relative. */
-const char *campaign_fill_text(const struct campaign *campaign, size_t point, const char *text,
-                               struct arena *arena);
 
-/* Equal for the points that differ only in their target. Shards never part such points. */
-uint64_t campaign_comparison(const struct campaign *campaign, size_t point);
+/* Points of a pairing that agree in every argument that some texts refer to are of one variant. */
+struct variants {
+    struct strings arguments;
+    struct {
+        LIST_OF(size_t);
+    } firsts;            /* each variant's first point */
+    uint32_t *of_points; /* by a point's place in the pairing; NULL if there is one variant */
+};
 
-/* Adds the arguments that an unfilled text refers to, also through vars, unless they are there. */
-void pairing_arguments_in(const struct pairing *pairing, const char *text, struct arena *arena,
-                          struct strings *names);
-
-/*
- * The executable file that a filled command's first word stands for, or NULL. A bare name is looked
- * up in the PATH of the settings' `env`, else in ours. A relative path starts at the campaign's
- * folder or, if nothing is there, at `cwd`.
- */
-char *campaign_find_program(const struct campaign *campaign, const struct settings *settings,
-                            const char *name, struct arena *arena);
+/* The texts are unfilled, and may be NULL. */
+struct variants campaign_variants(const struct pairing *pairing, const struct strings *texts,
+                                  struct arena *arena);
 
 #endif

@@ -83,3 +83,18 @@ void node_write_place(const struct node *node, struct error *error)
     else
         error_write_before(error, "%s: ", node->source);
 }
+
+bool node_need_text(const struct node *node, struct error *error)
+{
+    return node->kind == NODE_TEXT ||
+           node_error(
+               node, error, "%s must be a single value, not a %s", node->key ? node->key : "this",
+               node->kind == NODE_LIST ? "list" : "map; put quotes around text that starts with {");
+}
+
+bool node_need_map(const struct node *node, struct error *error)
+{
+    return node_is_empty(node) || node->kind == NODE_MAP ||
+           node_error(node, error, "%s must be a map of names and values, as in {name: value}",
+                      node->key ? node->key : "this");
+}

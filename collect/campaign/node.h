@@ -11,17 +11,15 @@
 enum node_kind { NODE_TEXT, NODE_LIST, NODE_MAP };
 
 struct node {
-    const char *text;      /* as typed; NULL for a list or map */
-    const char *key;       /* for a member of a map */
-    struct node **items;   /* of a list, or the members of a map */
-    const char *source;    /* the file, or the flag */
-    struct values *values; /* what values_read made of it */
+    const char *text;    /* as typed; NULL for a list or map */
+    const char *key;     /* for a member of a map */
+    struct node **items; /* of a list, or the members of a map */
+    const char *source;  /* the file, or the flag */
     uint32_t count;
     uint32_t line;   /* from 1; 0 for a flag */
     uint32_t weight; /* roughly its bytes with aliases written out; 0 for a flag */
     enum node_kind kind;
     bool plain; /* written without quotes */
-    bool used;  /* for whoever looks for the parts that had no effect */
 };
 
 struct node *node_new(struct arena *arena, enum node_kind kind, const char *source);
@@ -40,6 +38,10 @@ size_t node_length(const struct node *node);
 struct node *node_at(struct node *node, size_t index);
 /* The number of members. */
 size_t node_size(const struct node *map);
+
+/* Each refuses a node of another kind. An empty node passes for a map. */
+bool node_need_text(const struct node *node, struct error *error);
+bool node_need_map(const struct node *node, struct error *error);
 
 /* "campaign.yaml:7", or the flag. */
 const char *node_place(struct arena *arena, const struct node *node);

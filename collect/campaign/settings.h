@@ -2,13 +2,14 @@
  * What a campaign says about one benchmark and target, with precedence, defaults and flags applied.
  * The struct has two states. Unfilled (a pairing's), its text holds placeholders and paths as they
  * were typed. Filled (from campaign_fill), its text is final and the paths marked below are
- * absolute. Numbers and switches are the same in both, except for `timeout`. Text that is not set
+ * absolute. Numbers and switches are the same in both. Text that is not set
  * is NULL.
  */
 #ifndef PB_CAMPAIGN_SETTINGS_H
 #define PB_CAMPAIGN_SETTINGS_H
 
-#include "store/lib/base/text.h"
+#include "collect/launch/launcher.h"
+#include "collect/parse/rules.h"
 
 /* A command. A `shell:` script is the words /bin/sh -c SCRIPT, so it starts like any other. */
 struct command_line {
@@ -30,13 +31,9 @@ enum { HOOK_COUNT = HOOK_TEARDOWN + 1 };
 
 extern const char *const hook_names[HOOK_COUNT];
 
-/* Where a setting was written, from the weakest to the strongest. */
-enum level { LEVEL_TOP, LEVEL_BENCHMARK, LEVEL_TARGET, LEVEL_PAIRING, LEVEL_FLAGS };
-
 struct hook {
     struct command_line command;
     double timeout; /* seconds, above 0: the hook's own, else that of `hooks`, else an hour */
-    enum level level;
 };
 
 enum ready_kind { READY_AT_ONCE, READY_PORT, READY_SOCKET, READY_OUTPUT, READY_COMMAND };
@@ -52,43 +49,29 @@ struct server_settings {
     bool restart_per_target; /* else for each run */
 };
 
-/* One entry of `launcher`, with one number of ranks. */
-struct launcher_settings {
-    const char *kind; /* mpirun, oshrun, hydra or srun; NULL: there is no launcher */
-    const char *name; /* the value of the key `launcher` */
-    const char *path; /* NULL: the kind's usual program */
-    int64_t ranks;    /* in all, at least 1 */
-    int64_t per_node; /* 0 leaves it to the launcher */
-    struct strings hosts;
-    const char *bind;
-    struct strings wrapper, options; /* words */
-    struct pairs env;                /* for the launcher itself, and so for the ranks too */
-    const char *place;
-};
-
-enum output_kind { OUTPUT_LIMITED, OUTPUT_ALL, OUTPUT_DISCARD };
-
 struct settings {
     struct command_line command;
-    struct strings prefix;  /* words that go before the command */
-    struct pairs env;       /* added to ours. Once filled, LD_PRELOAD has moved to `preload` */
-    struct strings preload; /* once filled: absolute, or a bare name for the loader to find */
-    const char *cwd;        /* once filled: absolute and never NULL */
-    const char *stdin_path; /* once filled: absolute */
-    const char *cpus;       /* a list such as 0-3,8 */
-    struct pairs vars;      /* the same in both states */
+    struct strings prefix;   /* words that go before the command */
+    struct pairs env;        /* added to ours. Once filled, LD_PRELOAD has moved to `preload` */
+    struct strings preload;  /* once filled: absolute, or a bare name for the loader to find */
+    const char *cwd;         /* once filled: absolute and never NULL */
+    const char *stdin_path;  /* once filled: absolute */
+    const char *cpus;        /* a list such as 0-3,8 */
+    struct pairs shared_env; /* the part of `env` that is not the target's, for hooks and clients */
+    struct pairs vars;       /* the same in both states */
 
     int64_t runs, warmup;
-    double timeout;    /* seconds; 0 for none. It may differ by point, so read it once filled */
-    bool ok_exit[256]; /* by exit code; 0 is always true */
+    const char *timeout_text;
+    double timeout;          /* once filled: seconds, or 0 for none */
+    bool ok_exit[256];       /* by exit code; 0 is always true */
     struct strings requires; /* programs and files; once filled, those with a slash are absolute */
     struct strings depends;  /* once filled: absolute */
     struct hook hooks[HOOK_COUNT];
     struct server_settings server;
-    struct launcher_settings launcher; /* only once filled; see the pairing's `launchers` */
+    struct launcher launcher; /* only once filled; without a `kind` there is none */
 
-    enum output_kind output;
-    uint64_t output_limit; /* bytes for each stream, with OUTPUT_LIMITED */
+    struct parse_settings parse;
+    uint64_t output_limit; /* bytes kept of each stream */
     struct strings events, monitor, devices;
     double interval; /* seconds; 0 leaves it to each probe */
     bool pss, stop_at_exit;

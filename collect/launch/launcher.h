@@ -5,9 +5,12 @@
 #include "store/lib/base/error.h"
 #include "store/lib/base/text.h"
 
+#define LAUNCHER_CHOICES "mpirun|oshrun|hydra|srun"
+
 /* One point's way of launching. It borrows its text. */
 struct launcher {
     const char *kind;        /* mpirun, oshrun, hydra or srun */
+    const char *name;        /* the value of the key `launcher` */
     const char *path;        /* NULL for the kind's usual program */
     int64_t ranks, per_node; /* 0 where not given */
     struct strings hosts;    /* NAME or NAME:SLOTS */

@@ -41,7 +41,8 @@ struct read_options {
 struct parse_settings {
     const char *format;     /* NULL if none is named */
     struct strings command; /* the words of a script that the output is piped through */
-    enum source stream;     /* what the format or the script is given */
+    bool shell;
+    enum source stream; /* what the format or the script is given */
     struct read_options options;
     const char *place; /* of `parse` */
     struct {
@@ -49,6 +50,8 @@ struct parse_settings {
     } metrics;
 };
 
+/* Whether the text is a regular expression. */
+bool pattern_check(const char *regex, struct error *error);
 /* True if nothing is to be read, so that the output need not be heard. */
 bool parse_settings_are_empty(const struct parse_settings *settings);
 /* Checks names, expressions and how the settings fit together. The message starts with a place. */

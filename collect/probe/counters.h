@@ -7,8 +7,8 @@
 
 struct counters;
 
-/* Checks only that the name is an event's, or `detailed`. */
-bool counters_check_name(const char *name, struct error *error);
+/* Checks only that each name is an event's, or `detailed`. */
+bool counters_check_names(const struct strings *names, struct error *error);
 /*
  * Fails for an unknown name. Events that this machine or user cannot count are left out, with one
  * warning in all. Call it once for a list of events, not for each run. Returns NULL on failure.

@@ -88,3 +88,16 @@ bool filters_accept_point(const struct filters *filters, const struct point *poi
             return false;
     return true;
 }
+
+char *filter_text(struct arena *arena, const char *key, const struct strings *values)
+{
+    struct strbuf text = {0};
+    /* With two signs, a value that starts with one keeps it. */
+    strbuf_format(&text, values->count && *values->items[0] == '=' ? "%s==" : "%s=", key);
+    for (size_t i = 0; i < values->count; i++) {
+        strbuf_add(&text, i ? "," : "");
+        for (const char *at = values->items[i]; *at; at++)
+            strbuf_add_bytes(&text, *at == ',' ? "\\," : at, *at == ',' ? 2 : 1);
+    }
+    return strbuf_finish(&text, arena);
+}

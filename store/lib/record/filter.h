@@ -34,6 +34,9 @@ bool filter_parse(struct arena *arena, const char *text, struct filter *filter,
 bool filters_parse(struct arena *arena, const struct strings *texts, struct filters *filters,
                    struct error *error);
 
+/* The text of a filter that just these values pass. */
+char *filter_text(struct arena *arena, const char *key, const struct strings *values);
+
 /* `value` is the key's, or NULL where it is absent. */
 bool filter_accepts(const struct filter *filter, const char *value);
 /* For filters that name only keys of points: any other key counts as absent. */

@@ -1,0 +1,239 @@
+#include "collect/campaign/keys.h"
+
+#include "collect/launch/launcher.h"
+#include "collect/parse/rules.h"
+
+#define SWITCH "true|false|yes|no"
+
+static const struct campaign_key command_keys[] = {
+    {"command", SHAPE_LIST,
+     "the program and its arguments, as one string or a list; no shell runs"},
+    {"shell", SHAPE_TEXT, "a script for /bin/sh, in place of command"},
+    {0},
+};
+
+static const struct campaign_key hook_keys[] = {
+    {"timeout", SHAPE_TEXT, "its time limit"},
+    {.inner = command_keys},
+};
+
+static const struct campaign_key hooks_keys[] = {
+    {"setup", SHAPE_EITHER, "once, before anything is measured", hook_keys},
+    {"before_target", SHAPE_EITHER, "before a target's runs in each round", hook_keys},
+    {"before_run", SHAPE_EITHER, "before each run", hook_keys},
+    {"after_run", SHAPE_EITHER, "after each run", hook_keys},
+    {"after_target", SHAPE_EITHER, "after a target's runs in each round", hook_keys},
+    {"teardown", SHAPE_EITHER, "once, at the end", hook_keys},
+    {"timeout", SHAPE_TEXT, "the time limit of each hook; 1h by default"},
+    {0},
+};
+
+static const struct campaign_key ready_keys[] = {
+    {"port", SHAPE_TEXT, "a TCP port on loopback that accepts connections"},
+    {"socket", SHAPE_TEXT, "a Unix socket that accepts connections"},
+    {"output", SHAPE_TEXT, "a regular expression that a line of the server's output matches"},
+    {"timeout", SHAPE_TEXT, "how long to wait; 60s by default"},
+    {.inner = command_keys},
+};
+
+static const struct campaign_key server_keys[] = {
+    {"ready", SHAPE_EITHER, "how to tell that it has started", ready_keys},
+    {"prepare", SHAPE_EITHER, "an untimed command, once it is ready", hook_keys},
+    {"restart", SHAPE_TEXT, "how often it starts anew", NULL, "run|target"},
+    {.inner = command_keys},
+};
+
+static const struct campaign_key parse_keys[] = {
+    {"format", SHAPE_TEXT, "the name of a format"},
+    {"stream", SHAPE_TEXT, "which output to read", NULL, SOURCE_CHOICES},
+    {"keys", SHAPE_LIST, "the columns or fields that tell rows apart"},
+    {"columns", SHAPE_LIST, "the header of a table that has none"},
+    {"delimiter", SHAPE_TEXT, "what parts the cells: one character, or tab"},
+    {"decimal", SHAPE_TEXT, "the decimal sign", NULL, "point|comma"},
+    {.inner = command_keys},
+};
+
+static const struct campaign_key metric_keys[] = {
+    {"regex", SHAPE_TEXT, "a regular expression whose group is the number"},
+    {"path", SHAPE_TEXT, "the name under which the format finds it"},
+    {"unit", SHAPE_TEXT, "the unit in which it is printed"},
+    {"better", SHAPE_TEXT, "its direction", NULL, "lower|higher"},
+    {"stream", SHAPE_TEXT, "which output to search", NULL, SOURCE_CHOICES},
+    {"match", SHAPE_TEXT, "which matches count", NULL, MATCH_CHOICES},
+    {"optional", SHAPE_TEXT, "whether a run without it is still ok", NULL, SWITCH},
+    {0},
+};
+
+static const struct campaign_key launcher_keys[] = {
+    {"kind", SHAPE_TEXT, "the family of its flags", NULL, LAUNCHER_CHOICES},
+    {"name", SHAPE_TEXT, "the value of the key launcher; the kind by default"},
+    {"path", SHAPE_TEXT, "its program"},
+    {"ranks", SHAPE_FREE, "the ranks in all: a number, list or range"},
+    {"per_node", SHAPE_FREE, "the ranks on each host: a number, list or range"},
+    {"max_per_node", SHAPE_TEXT, "leave out what needs more ranks on a host"},
+    {"hosts", SHAPE_LIST, "each as NAME or NAME:SLOTS"},
+    {"bind", SHAPE_TEXT, "none, core, socket, numa or hwthread"},
+    {"wrapper", SHAPE_LIST, "a command that goes before the command on each rank"},
+    {"options", SHAPE_LIST, "further words for the launcher"},
+    {"env", SHAPE_PAIRS, "variables for the launcher and its ranks"},
+    {0},
+};
+
+static const struct campaign_key rule_keys[] = {
+    {"match", SHAPE_LIST, "the folders whose tests it applies to"},
+    {"ranks", SHAPE_TEXT, "this many ranks, spread over the hosts"},
+    {"least_ranks", SHAPE_TEXT, "sweep the ranks per node, with at least this many in all"},
+    {0},
+};
+
+static const struct campaign_key suite_keys[] = {
+    {"list", SHAPE_TEXT, "a file with one test's path a line"},
+    {"root", SHAPE_TEXT, "the folder that those paths start at"},
+    {"rules", SHAPE_EITHER, "on how many ranks each test runs", rule_keys},
+    {0},
+};
+
+static const struct campaign_key setting_keys[] = {
+    {"description", SHAPE_TEXT, "shown in reports"},
+    {"args", SHAPE_FREE,
+     "the arguments to sweep: each a value, a list, or {from, to, step or factor}"},
+    {"zip", SHAPE_FREE, "lists of arguments that move together"},
+    {"exclude", SHAPE_FREE, "permutations to leave out"},
+    {"vars", SHAPE_PAIRS, "values for placeholders that are no keys"},
+    {"prefix", SHAPE_LIST, "a command that goes before the command"},
+    {"env", SHAPE_PAIRS, "variables added to the environment"},
+    {"preload", SHAPE_LIST, "libraries to preload"},
+    {"cwd", SHAPE_TEXT, "the folder to start in"},
+    {"stdin", SHAPE_TEXT, "a file for standard input"},
+    {"cpus", SHAPE_LIST, "the CPUs to run on, such as 0-3,8"},
+    {"runs", SHAPE_TEXT, "the runs that each point should have; 20 by default"},
+    {"warmup", SHAPE_TEXT, "the runs before those, which are not stored; 1 by default"},
+    {"timeout", SHAPE_TEXT, "the time limit of a run"},
+    {"ok_exit", SHAPE_LIST, "further exit codes that count as success"},
+    {"requires", SHAPE_LIST, "programs and files that must exist"},
+    {"depends", SHAPE_LIST, "files and folders that count towards the build"},
+    {"hooks", SHAPE_MAP, "untimed commands", hooks_keys},
+    {"server", SHAPE_MAP, "a process that gets the target's settings, while command is its client",
+     server_keys},
+    {"parse", SHAPE_EITHER, "the format of the output, or a script that reads it", parse_keys},
+    {"metrics", SHAPE_NAMED, "what to read from the output", metric_keys},
+    {"output", SHAPE_TEXT, "how much of each stream is kept: a size, all or discard"},
+    {"events", SHAPE_LIST, "performance counters, by perf's names"},
+    {"monitor", SHAPE_LIST, "further probes"},
+    {"device", SHAPE_LIST, "the devices that monitors watch, such as gpu:0"},
+    {"interval", SHAPE_TEXT, "the time between samples"},
+    {"pss", SHAPE_TEXT, "also sample the proportional set size", NULL, SWITCH},
+    {"stop_at_exit", SHAPE_TEXT, "read memory from a stop at each exit", NULL, SWITCH},
+    {"aic_metrics", SHAPE_TEXT, "msprof's group of AI Core metrics"},
+    {"raw_dir", SHAPE_TEXT, "where msprof's own files are kept"},
+    {"launcher", SHAPE_EITHER, "starts the command on many ranks; may be a list", launcher_keys},
+    {.inner = command_keys},
+};
+
+static const struct campaign_key target_keys[] = {
+    {"color", SHAPE_TEXT, "its colour in figures, as \"#rrggbb\" or a name"},
+    {.inner = setting_keys},
+};
+
+static const struct campaign_key benchmark_keys[] = {
+    {"targets", SHAPE_NAMED, "the things compared", target_keys},
+    {"suite", SHAPE_MAP, "benchmarks read from a test list", suite_keys},
+    {.inner = setting_keys},
+};
+
+const struct campaign_key campaign_keys[] = {
+    {"benchmarks", SHAPE_NAMED, "the commands to measure", benchmark_keys},
+    {.inner = benchmark_keys},
+};
+
+const struct campaign_key *campaign_key_next(const struct campaign_key *key)
+{
+    return key[1].name ? key + 1 : key[1].inner;
+}
+
+static const struct campaign_key *find_key(struct arena *arena, const struct node *member,
+                                           const struct campaign_key *keys, struct error *error)
+{
+    struct strings names = {0};
+    for (const struct campaign_key *key = keys; key; key = campaign_key_next(key))
+        if (text_equal(key->name, member->key))
+            return key;
+    for (const struct campaign_key *key = keys; key; key = campaign_key_next(key))
+        strings_add(arena, &names, key->name);
+    error_write(error, "unknown key \"%.200s\"", member->key);
+    if (!error_suggest(error, member->key, names.items, names.count))
+        error_list(error, "the keys here are", names.items, names.count);
+    node_write_place(member, error);
+    return NULL;
+}
+
+static bool check_texts(const struct node *node, struct error *error)
+{
+    for (size_t i = 0; i < node->count; i++)
+        if (node->items[i]->kind != NODE_TEXT)
+            return node_error(node->items[i], error,
+                              "each item of %s must be a single value; put quotes around text "
+                              "that starts with { or [, or holds \": \"",
+                              node->key ? node->key : "this");
+    return true;
+}
+
+static bool check_either(struct arena *arena, const struct node *node,
+                         const struct campaign_key *keys, struct error *error)
+{
+    for (size_t i = 0; node->kind == NODE_LIST && i < node->count; i++)
+        if (!check_either(arena, node->items[i], keys, error))
+            return false;
+    return keys_check(arena, node, keys, error);
+}
+
+static bool check_choice(struct arena *arena, const struct node *node, const char *choices,
+                         struct error *error)
+{
+    struct strings known = {0};
+    text_split(arena, choices, '|', &known);
+    if (strings_contain(&known, node->text))
+        return true;
+    error_write(error, "%s cannot be \"%.100s\"", node->key, node->text);
+    error_list(error, "choose from", known.items, known.count);
+    return node_blame(node, error);
+}
+
+static bool check_value(struct arena *arena, const struct node *node,
+                        const struct campaign_key *key, struct error *error)
+{
+    switch (key->shape) {
+    case SHAPE_TEXT:
+        return node_need_text(node, error) &&
+               (!key->choices || check_choice(arena, node, key->choices, error));
+    case SHAPE_LIST:
+        return node->kind == NODE_LIST ? check_texts(node, error) : node_need_text(node, error);
+    case SHAPE_PAIRS:
+        return node_need_map(node, error) && check_texts(node, error);
+    case SHAPE_MAP:
+        return node_need_map(node, error) && keys_check(arena, node, key->inner, error);
+    case SHAPE_EITHER:
+        return check_either(arena, node, key->inner, error);
+    case SHAPE_NAMED:
+        for (size_t i = 0; i < node_size(node); i++)
+            if (!keys_check(arena, node->items[i], key->inner, error))
+                return false;
+        return node->kind != NODE_LIST || check_texts(node, error) ||
+               error_append(error, "; or write %s as a map, with a name before each entry",
+                            node->key);
+    default:
+        return true;
+    }
+}
+
+bool keys_check(struct arena *arena, const struct node *map, const struct campaign_key *keys,
+                struct error *error)
+{
+    for (size_t i = 0; i < node_size(map); i++) {
+        const struct node *member = map->items[i];
+        const struct campaign_key *key = find_key(arena, member, keys, error);
+        if (!key || (!node_is_empty(member) && !check_value(arena, member, key, error)))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,57 @@
+/* Reads one pairing's settings from the maps that apply to it. The maps have passed keys_check. */
+#ifndef PB_CAMPAIGN_LAYERS_H
+#define PB_CAMPAIGN_LAYERS_H
+
+#include "collect/campaign/campaign.h"
+
+/* From the strongest to the weakest. */
+enum layer {
+    LAYER_FLAGS,
+    LAYER_TARGET_FLAG,
+    LAYER_PAIRING,
+    LAYER_TARGET,
+    LAYER_BENCHMARK,
+    LAYER_TOP
+};
+
+enum { LAYER_COUNT = LAYER_TOP + 1 };
+
+struct layers {
+    struct node *maps[LAYER_COUNT]; /* any may be NULL */
+    struct arena *arena;
+    struct pairing *pairing;
+    struct scope constants; /* what is known before the arguments are */
+    struct strings *warnings;
+    struct error *error;
+};
+
+/* The key's value in the strongest layer that has it, or NULL if there is none or it is empty. */
+struct node *layers_get(const struct layers *layers, const char *key);
+
+/* Each of these takes a node that may be NULL, and then leaves its result as it is. */
+
+/* Text with placeholders for a point, checked but not filled. */
+bool layers_template(const struct layers *layers, const struct node *node, const char **text);
+bool layers_templates(const struct layers *layers, struct node *node, struct strings *texts);
+/* A list is taken as it is, and a string is split into words. */
+bool layers_words(const struct layers *layers, struct node *node, struct strings *words);
+bool layers_pairs(const struct layers *layers, const struct node *map, struct pairs *pairs);
+/* From a string, a list, or a map with `command` or `shell`. */
+bool layers_command(const struct layers *layers, struct node *node, struct command_line *command);
+
+/* Values that are the same for all points. Their placeholders are filled at once. */
+bool layers_constant(const struct layers *layers, const struct node *node, const char **text);
+/* A list, or a string with commas. */
+bool layers_constants(const struct layers *layers, struct node *node, struct strings *texts);
+bool layers_count(const struct layers *layers, const struct node *node, int64_t least,
+                  int64_t *count);
+/* Above 0. */
+bool layers_duration(const struct layers *layers, const struct node *node, double *seconds);
+bool node_is_true(const struct node *node);
+
+/* The parts of a pairing, in the order in which they are read. */
+bool settings_read_vars(struct layers *layers);
+bool launchers_read(const struct layers *layers);
+bool settings_read(const struct layers *layers);
+
+#endif

@@ -1,0 +1,86 @@
+/* The JSON Schema that gives editors completion, from the table of keys. */
+#include "collect/campaign/keys.h"
+#include "store/lib/base/json.h"
+
+#define SCALAR "\"string\",\"number\",\"boolean\",\"null\""
+
+/* Each table becomes one definition, named after the first key that leads to it. */
+struct definitions {
+    LIST_OF(const struct campaign_key *);
+};
+
+static void add_reference(struct strbuf *out, struct definitions *definitions,
+                          const struct campaign_key *key)
+{
+    size_t at = 0;
+    while (at < definitions->count && definitions->items[at]->inner != key->inner)
+        at++;
+    if (at == definitions->count)
+        *list_add(NULL, definitions) = key;
+    strbuf_format(out, "{\"$ref\":\"#/definitions/%s\"}", definitions->items[at]->name);
+}
+
+static void add_choices(struct strbuf *out, const char *choices)
+{
+    struct arena arena = {0};
+    struct strings values = {0};
+    text_split(&arena, choices, '|', &values);
+    if (strings_contain(&values, "true"))
+        strbuf_add(out, ",\"type\":\"boolean\"");
+    else
+        json_add_strings_member(out, "enum", &values);
+    arena_release(&arena);
+}
+
+static void add_shape(struct strbuf *out, struct definitions *definitions,
+                      const struct campaign_key *key)
+{
+    if (key->choices) {
+        add_choices(out, key->choices);
+    } else if (key->shape == SHAPE_TEXT || key->shape == SHAPE_LIST) {
+        strbuf_format(out, ",\"type\":[%s" SCALAR "]",
+                      key->shape == SHAPE_LIST ? "\"array\"," : "");
+    } else if (key->shape == SHAPE_PAIRS) {
+        strbuf_add(out,
+                   ",\"type\":[\"object\",\"null\"],\"additionalProperties\":{\"type\":[" SCALAR
+                   "]}");
+    } else if (key->shape == SHAPE_NAMED) {
+        strbuf_add(out, ",\"additionalProperties\":");
+        add_reference(out, definitions, key);
+    } else if (key->inner) {
+        strbuf_add(out, key->shape == SHAPE_MAP ? ",\"type\":[\"object\",\"null\"],\"allOf\":["
+                                                : ",\"allOf\":[");
+        add_reference(out, definitions, key);
+        strbuf_add(out, "],\"items\":");
+        add_reference(out, definitions, key);
+    }
+}
+
+static void add_table(struct strbuf *out, struct definitions *definitions,
+                      const struct campaign_key *key)
+{
+    strbuf_add(out, "\"additionalProperties\":false,\"properties\":{");
+    for (bool first = true; key; key = campaign_key_next(key), first = false) {
+        strbuf_format(out, "%s\n  \"%s\":{", first ? "" : ",", key->name);
+        json_add_text_member(out, "description", key->help);
+        add_shape(out, definitions, key);
+        strbuf_add_char(out, '}');
+    }
+    strbuf_add_char(out, '}');
+}
+
+void keys_write_schema(struct strbuf *out)
+{
+    struct definitions definitions = {0};
+    strbuf_add(out, "{\"$schema\":\"http://json-schema.org/draft-07/"
+                    "schema#\",\"title\":\"permbench campaign\",\n\"type\":\"object\",");
+    add_table(out, &definitions, campaign_keys);
+    strbuf_add(out, ",\n\"definitions\":{");
+    for (size_t i = 0; i < definitions.count; i++) {
+        strbuf_format(out, "%s\n\"%s\":{", i ? "," : "", definitions.items[i]->name);
+        add_table(out, &definitions, definitions.items[i]->inner);
+        strbuf_add_char(out, '}');
+    }
+    strbuf_add(out, "}}\n");
+    free(definitions.items);
+}

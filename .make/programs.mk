@@ -39,7 +39,7 @@ $(BUILD)/bin/pb-report: $(call objects_of,report/main.c) $(call archives,report 
 	$(call say,LINK)
 	$(Q)$(LINK) -o $@ $^ $(HDF5_LIBS) $(BASE_LIBS)
 
-$(BUILD)/libexec/permbench/pb-spawner: $(call plain_objects_of,$(SPAWNER_SOURCES))
+$(BUILD)/libexec/permbench/pb-spawner: $(call plain_objects_of,$(SPAWNER_SOURCES) collect/probe/processes.c)
 	$(call say,LINK)
 	$(Q)$(filter-out -pie,$(LINK_PLAIN)) -static -o $@ $^
 

@@ -2,21 +2,25 @@
 #ifndef PB_PROBE_COUNTERS_H
 #define PB_PROBE_COUNTERS_H
 
-#include "store/lib/base/error.h"
+#include "collect/spawner/protocol.h"
 #include "store/lib/record/record.h"
 
-struct counters;
+/* The events that can be counted here. */
+struct counters {
+    size_t count;
+    struct event_request events[EVENT_LIMIT];
+    const char *names[EVENT_LIMIT]; /* of their metrics, such as "cycles:u" */
+};
 
 /* Checks only that each name is an event's, or `detailed`. */
 bool counters_check_names(const struct strings *names, struct error *error);
-/*
- * Fails for an unknown name. Events that this machine or user cannot count are left out, with one
- * warning in all. Call it once for a list of events, not for each run. Returns NULL on failure.
- */
-struct counters *counters_choose(struct arena *arena, const struct strings *names,
-                                 struct error *error);
-/* Adds the metrics that runs will have, such as "cycles:u". */
-void counters_metric_names(struct arena *arena, const struct counters *counters,
-                           struct strings *names);
+/* Tries each of the checked names. Those that cannot be counted are left out, with one warning. */
+struct counters *counters_choose(struct arena *arena, const struct strings *names);
+/* Adds the counts, and a note for each that was scaled. */
+void counters_report(const struct counters *counters, const struct event_count *counts,
+                     struct arena *arena, struct results *results, struct pairs *notes);
+
+/* Ends the name of a note on a scaled count, whose value is the share of the time that it ran. */
+#define RUNNING_SHARE_NOTE " running"
 
 #endif

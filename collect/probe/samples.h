@@ -17,8 +17,8 @@ struct samples {
 
 /* Times must not step back. */
 void samples_add(struct samples *samples, double time, double value);
-/* Adds a copy to the results, unless there are no samples, and returns it or NULL. */
-struct series *samples_store(const struct samples *samples, struct arena *arena, const char *metric,
-                             struct results *results);
+/* Adds a copy to the results, unless there are no samples. */
+void samples_store(const struct samples *samples, struct arena *arena, const char *metric,
+                   const struct pairs *keys, struct results *results);
 
 #endif

@@ -7,10 +7,6 @@
 
 enum channel { CHANNEL_OUT, CHANNEL_ERR, CHANNEL_COUNT };
 
-#define KEEP_NOTHING UINT64_C(0)
-#define KEEP_USUAL (UINT64_C(256) * 1024)
-#define KEEP_ALL UINT64_MAX
-
 struct listening {
     uint64_t keep; /* bytes of each channel; beyond that, its start and its end */
     bool show;     /* pass both channels through to our standard error */

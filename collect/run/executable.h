@@ -2,7 +2,8 @@
 #ifndef PB_RUN_EXECUTABLE_H
 #define PB_RUN_EXECUTABLE_H
 
-#include "collect/run/job.h"
+#include "store/lib/base/error.h"
+#include "store/lib/base/text.h"
 
 enum executable_kind {
     EXECUTABLE_OTHER,
@@ -21,15 +22,15 @@ struct executable {
 
     /* Of ELF files. */
     int machine, bits;
-    bool position_independent_program; /* the loader refuses to preload one */
+    bool can_be_preloaded;
     struct strings needed;
     const char *rpath, *runpath;
 };
 
-/* Fails if the file cannot be read. A damaged ELF file is EXECUTABLE_OTHER. */
-bool executable_read(struct arena *arena, const char *path, struct executable *executable,
-                     struct error *error);
+/* A file that is unreadable or damaged is EXECUTABLE_OTHER. */
+struct executable executable_read(struct arena *arena, const char *path);
 /* "x86-64", "32-bit ARM" */
 const char *executable_architecture(struct arena *arena, const struct executable *executable);
+bool executables_fit(const struct executable *one, const struct executable *other);
 
 #endif

@@ -3,6 +3,7 @@
 #define PB_RUN_LIBRARIES_H
 
 #include "collect/run/executable.h"
+#include "collect/run/job.h"
 
 /*
  * Adds each library that the file links, directly or through others, and its loader: the name that

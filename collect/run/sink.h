@@ -9,10 +9,11 @@
 
 struct sink;
 
-/*
- * Takes in leftover spools, proves that the store can be written (creating it if need be), and
- * starts a spool. Call it once the input has been checked. Returns NULL on failure.
- */
+/* Refuses a store that cannot be written, and changes nothing. */
+bool sink_check(struct arena *arena, const char *store, struct error *error);
+/* Takes in the spools that earlier batches left. */
+bool sink_recover(struct arena *arena, const char *store, struct error *error);
+/* Starts a spool. Call it once the input has been checked. Returns NULL on failure. */
 struct sink *sink_open(struct arena *arena, const char *store, struct error *error);
 
 /* Once these return true, the record survives a kill. After a failure the caller must stop. */
@@ -25,6 +26,7 @@ bool sink_add_batch(struct sink *sink, const struct batch *batch, struct error *
  * locked or failing is reported once, and the records wait in the spool.
  */
 void sink_commit_if_due(struct sink *sink);
+bool sink_is_due(const struct sink *sink);
 /* Commits now, and waits for a lock. */
 bool sink_commit(struct sink *sink, struct error *error);
 /*

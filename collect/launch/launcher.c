@@ -1,0 +1,62 @@
+#include "collect/launch/launcher.h"
+
+#include "store/lib/base/number.h"
+
+static const struct launcher_kind *const kinds[] = {&mpirun_kind, &oshrun_kind, &hydra_kind,
+                                                    &srun_kind};
+
+const struct launcher_kind *launcher_kind(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (text_equal(kinds[i]->name, name))
+            return kinds[i];
+    return NULL;
+}
+
+bool launcher_check(const struct launcher *launcher, struct error *error)
+{
+    if (!launcher_kind(launcher->kind))
+        return error_set(error, "a launcher needs a kind, one of " LAUNCHER_CHOICES);
+    for (size_t i = 0; i < launcher->hosts.count; i++) {
+        const char *host = launcher->hosts.items[i];
+        size_t length =
+            strspn(host, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-@");
+        int64_t slots;
+        if (!length || *host == '-' ||
+            (host[length] &&
+             (host[length] != ':' || !integer_parse(host + length + 1, &slots) || slots < 1)))
+            return error_set(error, "\"%.100s\" is no host; list each as NAME or NAME:SLOTS", host);
+        for (size_t j = 0; j < i; j++)
+            if (strcspn(launcher->hosts.items[j], ":") == length &&
+                strncmp(launcher->hosts.items[j], host, length) == 0)
+                return error_set(
+                    error, "the host \"%.*s\" is listed twice; for two ranks on it, write %.*s:2",
+                    (int)length, host, (int)length, host);
+    }
+    return true;
+}
+
+void launcher_add(struct arena *arena, struct strings *words, const char *flag, const char *value)
+{
+    strings_add(arena, words, flag);
+    strings_add(arena, words, value);
+}
+
+const char *launcher_hosts(struct arena *arena, const struct launcher *launcher, bool slots)
+{
+    int64_t count = (int64_t)launcher->hosts.count, share = launcher->per_node;
+    if (!share && count)
+        share = (launcher->ranks + count - 1) / count;
+    /* Hosts that would get no rank are left out, since Slurm insists on using each. */
+    if (launcher->per_node && (launcher->ranks + share - 1) / share < count)
+        count = (launcher->ranks + share - 1) / share;
+    struct strbuf hosts = {0};
+    for (int64_t i = 0; i < count && i < launcher->ranks; i++) {
+        const char *host = launcher->hosts.items[i];
+        strbuf_format(&hosts, "%s%.*s", i ? "," : "",
+                      (int)(slots ? strlen(host) : strcspn(host, ":")), host);
+        if (slots && !strchr(host, ':'))
+            strbuf_format(&hosts, ":%jd", (intmax_t)share);
+    }
+    return strbuf_finish(&hosts, arena);
+}

@@ -1,0 +1,121 @@
+#include "collect/probe/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <time.h>
+#include <unistd.h>
+
+#define FIRST_PAUSE 0.001
+#define USUAL_PAUSE 0.010
+#define LONG_RUN 0.5
+#define LONG_RUN_PAUSE 0.025
+/* However large the tree, sampling takes no more than this share of one CPU. */
+#define LARGEST_SHARE 0.01
+
+struct sample {
+    struct memory_probe *probe;
+    int64_t rss, pss;
+};
+
+void memory_probe_begin(struct memory_probe *probe, pid_t root, double interval, bool with_pss)
+{
+    /* Not the whole struct, most of which is the samples. */
+    memset(probe, 0, offsetof(struct memory_probe, sums));
+    probe->sums.count = 0;
+    probe->root = root;
+    probe->interval = interval;
+    probe->with_pss = with_pss;
+    probe->began = clock_seconds();
+    probe->due = probe->began + FIRST_PAUSE;
+}
+
+static void add_process(pid_t process, void *context)
+{
+    struct sample *sample = context;
+    struct memory_probe *probe = sample->probe;
+    struct process_memory memory;
+    char rollup[1024];
+    if (!process_memory(process, &memory))
+        return;
+    sample->rss += memory.rss;
+    probe->peak = memory.peak > probe->peak ? memory.peak : probe->peak;
+    probe->highest = memory.rss > probe->highest.rss ? memory : probe->highest;
+    if (probe->with_pss && process_read(process, "smaps_rollup", rollup, sizeof rollup))
+        sample->pss += process_field(rollup, "\nPss:") * 1024;
+}
+
+static double own_cpu_seconds(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+void memory_probe_sample(struct memory_probe *probe)
+{
+    struct sample sample = {probe};
+    double cost = -own_cpu_seconds(), now = clock_seconds(), age = now - probe->began;
+    process_tree_walk(probe->root, add_process, &sample);
+    cost += own_cpu_seconds();
+    if (sample.rss)
+        samples_add(&probe->sums, age, (double)sample.rss);
+    probe->tree_peak = sample.rss > probe->tree_peak ? sample.rss : probe->tree_peak;
+    probe->tree_peak_pss = sample.pss > probe->tree_peak_pss ? sample.pss : probe->tree_peak_pss;
+
+    double pause = age < LONG_RUN ? USUAL_PAUSE : LONG_RUN_PAUSE;
+    if (!probe->with_pss)
+        pause = fmax(pause, fmin(cost / LARGEST_SHARE, fmax(age / 50, LONG_RUN_PAUSE * 2)));
+    pause = probe->interval > 0 ? probe->interval : pause;
+    probe->due = fmax(now + fmin(pause, age), clock_seconds() + cost);
+}
+
+void memory_probe_store(const struct memory_probe *probe, const char *name, struct arena *arena,
+                        struct results *results)
+{
+    if (probe->sums.count)
+        results_declare(arena, results, (struct meaning){name, "B", BETTER_LOWER, .probe = true});
+    samples_store(&probe->sums, arena, name, &(struct pairs){0}, results);
+}
+
+/* Of the children that it has waited for: the 16th and 17th fields of its stat. */
+static double reaped_seconds(pid_t process)
+{
+    char text[1024];
+    char *at = process_read(process, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
+    for (int field = 2; at && field < 16; field++)
+        at = strchr(at + 1, ' ');
+    if (!at)
+        return 0;
+    long long ticks = strtoll(at, &at, 10);
+    return (double)(ticks + strtoll(at, NULL, 10)) / (double)sysconf(_SC_CLK_TCK);
+}
+
+static void add_cpu(pid_t process, void *seconds)
+{
+    *(double *)seconds += (double)process_cpu_ns(process) / 1e9 + reaped_seconds(process);
+}
+
+double tree_cpu_seconds(pid_t root)
+{
+    double seconds = reaped_seconds(root);
+    process_tree_walk(root, add_cpu, &seconds);
+    return seconds;
+}
+
+static void reset_peak(pid_t process, void *all_done)
+{
+    struct process_memory memory;
+    int descriptor = process_open(process, "clear_refs", O_WRONLY);
+    bool done = descriptor >= 0 && write(descriptor, "5", 1) == 1;
+    if (descriptor >= 0)
+        close(descriptor);
+    *(bool *)all_done &= done || !process_memory(process, &memory);
+}
+
+bool tree_reset_peaks(pid_t root)
+{
+    bool all_done = true;
+    process_tree_walk(root, reset_peak, &all_done);
+    return all_done;
+}

@@ -1,0 +1,32 @@
+/* Samples the memory of a process tree from /proc. */
+#ifndef PB_PROBE_MEMORY_H
+#define PB_PROBE_MEMORY_H
+
+#include "collect/probe/processes.h"
+#include "collect/probe/samples.h"
+
+struct memory_probe {
+    pid_t root;
+    bool with_pss;
+    double interval;   /* 0 starts at a millisecond and backs off */
+    double began, due; /* by clock_seconds */
+
+    /* In bytes; 0 until something was seen. */
+    int64_t peak, tree_peak, tree_peak_pss;
+    struct process_memory highest; /* of the largest process in any sample */
+    struct samples sums;
+};
+
+void memory_probe_begin(struct memory_probe *probe, pid_t root, double interval, bool with_pss);
+/* Takes a sample, and sets when the next is due. */
+void memory_probe_sample(struct memory_probe *probe);
+/* Adds the sums as a series of that name. */
+void memory_probe_store(const struct memory_probe *probe, const char *name, struct arena *arena,
+                        struct results *results);
+
+/* The CPU seconds of the root's descendants, living and dead. */
+double tree_cpu_seconds(pid_t root);
+/* Lets each descendant's VmHWM start anew from what it has now. False if one refuses. */
+bool tree_reset_peaks(pid_t root);
+
+#endif

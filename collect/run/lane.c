@@ -1,0 +1,199 @@
+#include "collect/run/lane.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "collect/spawner/hex.h"
+#include "store/lib/base/file.h"
+
+enum { PIPE_SIZE = 1024 * 1024, READ_SIZE = 128 * 1024 };
+
+/* A rank ends itself this long after the run's time is up, in case its launcher cannot. */
+#define RANK_OVERTIME 5.0
+
+struct lane *lane_open(const char *spawner, struct error *error)
+{
+    static const char *const no_variables[] = {NULL};
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        error_write_system(error, "cannot start the spawner");
+        return NULL;
+    }
+    struct lane *lane = memory_new(1, sizeof *lane);
+    lane->socket = ends[0];
+    lane->spawner = (struct child){.environment = no_variables,
+                                   .in = {STREAM_DESCRIPTOR, ends[1]},
+                                   .out = {STREAM_PIPE},
+                                   .err = {STREAM_PIPE}};
+    strings_add(NULL, &lane->spawner.words, spawner);
+    bool started = child_start(&lane->spawner, error);
+    close(ends[1]);
+    for (size_t channel = 0; started && channel < CHANNEL_COUNT; channel++) {
+        fcntl(lane_descriptor(lane, channel), F_SETFL, O_NONBLOCK);
+        /* Where the system allows less, the usual size only means more wake-ups. */
+        fcntl(lane_descriptor(lane, channel), F_SETPIPE_SZ, PIPE_SIZE);
+    }
+    if (started)
+        return lane;
+    close(lane->socket);
+    free(lane->spawner.words.items);
+    free(lane);
+    return NULL;
+}
+
+int lane_descriptor(const struct lane *lane, enum channel channel)
+{
+    return channel == CHANNEL_OUT ? lane->spawner.out.descriptor : lane->spawner.err.descriptor;
+}
+
+static void add_text(struct strbuf *message, const char *text)
+{
+    strbuf_add_bytes(message, text, strlen(text) + 1);
+}
+
+static uint32_t add_environment(struct strbuf *message, struct pairs variables, const char *cwd,
+                                struct arena *arena)
+{
+    variables = pairs_copy(arena, &variables);
+    if (!pairs_get(&variables, "PWD") && getenv("PWD"))
+        pairs_set(arena, &variables, "PWD", cwd);
+    uint32_t count = (uint32_t)variables.count;
+    for (char **inherited = environ; *inherited; inherited++) {
+        bool replaced = false;
+        for (size_t i = 0; i < variables.count && !replaced; i++) {
+            const char *rest = **inherited == *variables.items[i].name
+                                   ? text_after(*inherited, variables.items[i].name)
+                                   : NULL;
+            replaced = rest && *rest == '=';
+        }
+        if (!replaced)
+            add_text(message, *inherited);
+        count += !replaced;
+    }
+    for (size_t i = 0; i < variables.count; i++) {
+        strbuf_format(message, "%s=", variables.items[i].name);
+        add_text(message, variables.items[i].value);
+    }
+    return count;
+}
+
+/* Hands counting and tracing over to a spawner on each rank. */
+static struct strings rank_words(const struct lane *lane, struct arena *arena,
+                                 struct spawn_request *request, const char *preloads)
+{
+    struct strings words = {0};
+    struct spawn_request own = *request;
+    char *encoded = arena_new(arena, 2 * sizeof own + 1, 1);
+    own.timeout += own.timeout > 0 ? RANK_OVERTIME : 0;
+    own.grace /= 2;
+    own.pinned = false;
+    hex_encode(encoded, &own, sizeof own);
+    strings_add(arena, &words, lane->spawner.words.items[0]);
+    strings_add(arena, &words, "--rank");
+    strings_add(arena, &words, encoded);
+    strings_add(arena, &words, *preloads ? preloads : "-");
+    request->event_count = 0;
+    request->traced = false;
+    return words;
+}
+
+void lane_send(struct lane *lane, struct arena *arena, const struct job *job,
+               struct spawn_request request, const struct listening *listening)
+{
+    struct error checked_before;
+    request.serial = ++lane->serial;
+    request.pinned = job->cpus && job_cpus(job, &request.cpus, &checked_before);
+    const char *preloads = strings_join(arena, &job->preloads, ":");
+    struct strings on_each_rank =
+        job->launcher ? rank_words(lane, arena, &request, preloads) : (struct strings){0};
+    struct strings words = job_words(arena, job, &on_each_rank);
+    const char *program = job_find_program(arena, job, words.items[0]);
+    lane->program = job->launcher ? job->words.items[0] : words.items[0];
+
+    struct strbuf message = {0};
+    strbuf_add_bytes(&message, &request, sizeof request);
+    add_text(&message, program ? program : path_join(arena, job->cwd, words.items[0]));
+    add_text(&message, job->cwd);
+    add_text(&message, job->input ? job->input : "/dev/null");
+    add_text(&message, preloads);
+    for (; request.word_count < words.count; request.word_count++)
+        add_text(&message, words.items[request.word_count]);
+    request.variable_count = add_environment(&message, job_variables(arena, job), job->cwd, arena);
+    request.text_size = (uint32_t)(message.length - sizeof request);
+    memcpy(message.text, &request, sizeof request);
+
+    lane->listening = *listening;
+    lane->launched = job->launcher != NULL;
+    if (lane->launched)
+        lane->ranks = (struct ranks){0};
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
+        capture_begin(&lane->captures[channel], listening->keep);
+    lane->busy = true;
+    /* If the spawner has gone, the wait for its reply finds that out. */
+    ssize_t sent = 0;
+    for (size_t done = 0; done < message.length && (sent >= 0 || errno == EINTR);
+         done += sent > 0 ? (size_t)sent : 0)
+        sent = send(lane->socket, message.text + done, message.length - done, MSG_NOSIGNAL);
+    strbuf_release(&message);
+}
+
+static void pass_on(void *context, enum channel channel, const char *bytes, size_t size)
+{
+    struct lane *lane = context;
+    capture_add(&lane->captures[channel], bytes, size);
+    if (lane->listening.show)
+        write_all(STDERR_FILENO, bytes, size);
+    if (lane->listening.hear)
+        lane->listening.hear(lane->listening.context, channel, bytes, size);
+}
+
+void lane_drain(struct lane *lane, enum channel channel)
+{
+    static char bytes[READ_SIZE];
+    /* No more than a pipeful, so that a command that never pauses cannot keep us here. */
+    for (ssize_t got = READ_SIZE, total = 0; got == READ_SIZE && total <= PIPE_SIZE; total += got) {
+        got = read(lane_descriptor(lane, channel), bytes, sizeof bytes);
+        if (got > 0 && lane->launched)
+            ranks_sift(&lane->ranks, channel, bytes, (size_t)got, pass_on, lane);
+        else if (got > 0)
+            pass_on(lane, channel, bytes, (size_t)got);
+    }
+}
+
+void lane_receive(struct lane *lane)
+{
+    struct spawn_reply reply;
+    ssize_t got;
+    while ((got = recv(lane->socket, &reply, sizeof reply, MSG_WAITALL)) < 0 && errno == EINTR) {
+    }
+    lane->broken = got != sizeof reply;
+    if (!lane->broken)
+        lane->reply = reply;
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
+        lane_drain(lane, channel);
+    if (lane->launched)
+        ranks_finish(&lane->ranks, pass_on, lane);
+    lane->busy = false;
+    lane->listening.hear = NULL;
+}
+
+void lane_stop(struct lane *lane)
+{
+    sigqueue(lane->spawner.pid, SIGNAL_STOP, (union sigval){.sival_int = lane->serial});
+}
+
+void lane_close(struct lane *lane)
+{
+    struct error ignored;
+    kill(lane->spawner.pid, SIGNAL_QUIT);
+    close(lane->socket);
+    child_finish(&lane->spawner, &ignored);
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+        capture_release(&lane->captures[channel]);
+        strbuf_release(&lane->ranks.held[channel]);
+    }
+    free(lane->spawner.words.items);
+    free(lane);
+}

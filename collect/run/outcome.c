@@ -1,0 +1,152 @@
+#include "collect/run/outcome.h"
+
+#include <errno.h>
+#include <sys/wait.h>
+
+/* Helpers that a script calls may lack the preload, as long as they do little of the work. */
+#define UNLOADED_SHARE_LIMIT 0.1
+
+static const char *why_not_started(const struct spawn_reply *reply, const struct lane *lane,
+                                   const struct job *job, struct arena *arena)
+{
+    const char *cause = strerror(reply->failure);
+    switch (reply->failed_step) {
+    case STEP_FOLDER:
+        return arena_format(arena, "cannot enter %s: %s", job->cwd, cause);
+    case STEP_INPUT:
+        return arena_format(arena, "cannot open the input %s: %s",
+                            job->input ? job->input : "/dev/null", cause);
+    case STEP_CPUS:
+        return arena_format(arena, "cannot run on the CPUs %s: %s", job->cpus, cause);
+    case STEP_TRACE:
+        return arena_format(arena, "cannot trace %s: %s", lane->program, cause);
+    default:
+        return arena_format(arena, "cannot start %s: %s", lane->program, cause);
+    }
+}
+
+static void read_ending(struct run *run, int status, const char *who, struct arena *arena)
+{
+    run->status = status ? STATUS_FAILED : STATUS_OK;
+    if (WIFEXITED(status)) {
+        run->exit_code = WEXITSTATUS(status);
+        run->reason =
+            status ? arena_format(arena, "%sexit code %d", who, (int)run->exit_code) : NULL;
+        return;
+    }
+    run->signal = WTERMSIG(status);
+    const char *name = sigabbrev_np(run->signal);
+    run->reason =
+        name ? arena_format(arena, "%skilled by SIG%s (signal %d)", who, name, (int)run->signal)
+             : arena_format(arena, "%skilled by signal %d", who, (int)run->signal);
+}
+
+static const struct spawn_reply *figures_of(const struct lane *lane)
+{
+    return lane->launched ? &lane->ranks.total : &lane->reply;
+}
+
+void outcome_read(struct outcome *outcome, const struct lane *lane, const struct job *job,
+                  struct arena *arena)
+{
+    const struct spawn_reply *reply = &lane->reply, *figures = figures_of(lane);
+    struct run *run = &outcome->run;
+    *outcome = (struct outcome){run_blank(), reply->stopped, "", figures->failed_step == STEP_TRACE,
+                                .is_direct = !figures->wrappers};
+    run->start = reply->start_us;
+    run->out = capture_output(&lane->captures[CHANNEL_OUT], arena);
+    run->err = capture_output(&lane->captures[CHANNEL_ERR], arena);
+    if (reply->failed_step || figures->failed_step) {
+        run->status = STATUS_FAILED;
+        run->reason = why_not_started(reply->failed_step ? reply : figures, lane, job, arena);
+    } else if (reply->timed_out) {
+        struct strbuf reason = {0};
+        strbuf_add(&reason, "timed out after ");
+        strbuf_add_quantity(&reason, job->timeout, "s");
+        run->status = STATUS_TIMEOUT;
+        run->reason = strbuf_finish(&reason, arena);
+    } else {
+        read_ending(run, figures->status ? figures->status : reply->status,
+                    !lane->launched   ? ""
+                    : figures->status ? "a rank: "
+                                      : "the launcher: ",
+                    arena);
+    }
+    if (run->status != STATUS_OK)
+        outcome->err_tail = capture_tail(&lane->captures[CHANNEL_ERR], arena);
+    if ((double)figures->unloaded_ns > UNLOADED_SHARE_LIMIT * (double)figures->traced_ns)
+        outcome->preload_fault =
+            arena_format(arena,
+                         "the preload %s was not loaded by %s: a wrapper drops LD_PRELOAD, or the "
+                         "program is static or setuid",
+                         strings_join(arena, &job->preloads, " or "), figures->unloaded_program);
+}
+
+static void set_bytes(struct outcome *outcome, struct arena *arena, const char *metric,
+                      int64_t bytes)
+{
+    if (bytes > 0)
+        metrics_set(arena, &outcome->run.results.metrics, metric, (double)bytes);
+}
+
+static void measure_memory(struct outcome *outcome, const struct lane *lane,
+                           const struct memory_probe *memory, struct arena *arena)
+{
+    const struct spawn_reply *figures = figures_of(lane);
+    int64_t peak = figures->exit_peak ? figures->exit_peak : figures->usage.peak_rss;
+    if (lane->launched) {
+        set_bytes(outcome, arena, "peak_rss", peak);
+        set_bytes(outcome, arena, "tree_peak_rss", lane->ranks.peak_sum);
+        return;
+    }
+    /* A sample may have seen a process that nobody waited for. */
+    peak = memory->peak > peak ? memory->peak : peak;
+    struct process_memory highest =
+        figures->exit_rss > memory->highest.rss
+            ? (struct process_memory){0, figures->exit_rss, figures->exit_rss_file}
+            : memory->highest;
+    set_bytes(outcome, arena, "peak_rss", peak);
+    set_bytes(outcome, arena, "rss_at_peak", highest.rss);
+    if (highest.rss && highest.rss_file >= 0)
+        metrics_set(arena, &outcome->run.results.metrics, "rss_file_at_peak",
+                    (double)highest.rss_file);
+    set_bytes(outcome, arena, "tree_peak_rss", memory->tree_peak > peak ? memory->tree_peak : peak);
+    set_bytes(outcome, arena, "tree_peak_pss", memory->tree_peak_pss);
+    memory_probe_store(memory, "rss", arena, &outcome->run.results);
+}
+
+void outcome_measure(struct outcome *outcome, const struct lane *lane, const struct job *job,
+                     const struct memory_probe *memory, const struct counters *counters,
+                     struct arena *arena)
+{
+    const struct spawn_reply *figures = figures_of(lane);
+    const struct usage *usage = &figures->usage;
+    struct run *run = &outcome->run;
+    struct metrics *metrics = &run->results.metrics;
+    if (job->launcher && (int64_t)lane->ranks.count != job->launcher->ranks) {
+        if (run->status == STATUS_OK) {
+            run->status = STATUS_INVALID;
+            run->reason = arena_format(arena,
+                                       "%zu of %jd ranks reported their figures; the launcher must "
+                                       "start each and pass on its standard error",
+                                       lane->ranks.count, (intmax_t)job->launcher->ranks);
+            outcome->err_tail = capture_tail(&lane->captures[CHANNEL_ERR], arena);
+        }
+        return;
+    }
+    if (lane->reply.failed_step || figures->failed_step)
+        return;
+    metrics_set(arena, metrics, "wall_time", (double)figures->wall_ns / 1e9);
+    metrics_set(arena, metrics, "cpu_time", (double)(usage->user_us + usage->system_us) / 1e6);
+    metrics_set(arena, metrics, "user_time", (double)usage->user_us / 1e6);
+    metrics_set(arena, metrics, "system_time", (double)usage->system_us / 1e6);
+    measure_memory(outcome, lane, memory, arena);
+    metrics_set(arena, metrics, "minor_faults", (double)usage->minor_faults);
+    metrics_set(arena, metrics, "major_faults", (double)usage->major_faults);
+    metrics_set(arena, metrics, "voluntary_switches", (double)usage->voluntary_switches);
+    metrics_set(arena, metrics, "involuntary_switches", (double)usage->involuntary_switches);
+    counters_report(counters, figures->events, arena, &run->results, &run->notes);
+    if (lane->reply.left_behind && !lane->launched)
+        pairs_set(arena, &run->notes, LEFT_BEHIND_NOTE,
+                  "processes that were still running were ended");
+}

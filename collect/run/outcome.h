@@ -1,0 +1,32 @@
+/* How a command ended, and what it used. */
+#ifndef PB_RUN_OUTCOME_H
+#define PB_RUN_OUTCOME_H
+
+#include "collect/probe/counters.h"
+#include "collect/probe/memory.h"
+#include "collect/run/lane.h"
+
+/* Its text and lists live in the caller's arena. */
+struct outcome {
+    struct run run;       /* status, reason, start, exit code, signal, output, notes and results */
+    bool interrupted;     /* cut short by Ctrl-C or TERM: no observation */
+    const char *err_tail; /* the last lines of standard error, also where it is not kept; or "" */
+
+    /* If it was traced. */
+    bool untraceable;          /* the system allows no tracing, so nothing ran */
+    const char *preload_fault; /* why its figures would be of the wrong library, or NULL */
+    bool is_direct;            /* no wrapper took part, so other arguments would load the same */
+};
+
+/* The name of the note on a run that left processes behind. */
+#define LEFT_BEHIND_NOTE "left_behind"
+
+/* From a lane whose reply has come. */
+void outcome_read(struct outcome *outcome, const struct lane *lane, const struct job *job,
+                  struct arena *arena);
+/* Adds the figures of a timed run. */
+void outcome_measure(struct outcome *outcome, const struct lane *lane, const struct job *job,
+                     const struct memory_probe *memory, const struct counters *counters,
+                     struct arena *arena);
+
+#endif

@@ -1,0 +1,21 @@
+/* Runs pb-store or pb-report, from beside this program. */
+#ifndef PB_RUN_SIBLING_H
+#define PB_RUN_SIBLING_H
+
+#include "store/lib/base/child.h"
+#include "store/lib/base/lines.h"
+
+struct line_taker {
+    bool (*take)(void *context, const struct lines *lines, struct error *error);
+    void *context;
+};
+
+/*
+ * The caller sets the child's `in`, and its `out` unless there is a taker for its lines. Returns
+ * the exit status. Above 1, the error has what the program said last; all else that it says is
+ * passed on.
+ */
+int sibling_run(struct arena *arena, const char *name, const struct strings *arguments,
+                struct child *child, const struct line_taker *taker, struct error *error);
+
+#endif

@@ -1,0 +1,216 @@
+#include "collect/run/supervisor.h"
+
+#include <math.h>
+#include <poll.h>
+
+#include "collect/run/interrupt.h"
+#include "collect/run/leftovers.h"
+#include "store/lib/base/file.h"
+
+/* Seconds between TERM and KILL. */
+#define COMMAND_GRACE 1.0
+#define LAUNCHER_GRACE 3.0
+#define SERVER_GRACE 10.0
+#define LONGEST_WAIT 3600.0
+
+enum { WATCHES_PER_LANE = CHANNEL_COUNT + 1 };
+
+struct supervisor {
+    const char *spawner;
+    struct {
+        LIST_OF(struct lane *); /* the first is for timed runs */
+    } lanes;
+    struct {
+        LIST_OF(struct pollfd);
+    } watches;
+    struct memory_probe memory;
+};
+
+static struct lane *add_lane(struct supervisor *supervisor, struct error *error)
+{
+    struct lane *lane = lane_open(supervisor->spawner, error);
+    if (lane)
+        *list_add(NULL, &supervisor->lanes) = lane;
+    return lane;
+}
+
+static void remove_lane(struct supervisor *supervisor, struct lane *lane)
+{
+    for (size_t i = 0; i < supervisor->lanes.count; i++)
+        if (supervisor->lanes.items[i] == lane)
+            supervisor->lanes.items[i] = supervisor->lanes.items[--supervisor->lanes.count];
+    lane_close(lane);
+}
+
+struct supervisor *supervisor_open(struct arena *arena, struct error *error)
+{
+    struct supervisor *supervisor = arena_new(arena, 1, sizeof *supervisor);
+    supervisor->spawner = path_own(arena, OWN_HELPERS, "pb-spawner", error);
+    return supervisor->spawner && add_lane(supervisor, error) ? supervisor : NULL;
+}
+
+pid_t supervisor_timed_root(const struct supervisor *supervisor)
+{
+    return supervisor->lanes.items[0]->spawner.pid;
+}
+
+static void watch(struct supervisor *supervisor, int descriptor)
+{
+    *list_add(NULL, &supervisor->watches) = (struct pollfd){descriptor, POLLIN};
+}
+
+/* Returns whether `other` is readable. */
+static bool attend(struct supervisor *supervisor, double seconds, bool heed_interrupt, int other)
+{
+    supervisor->watches.count = 0;
+    for (size_t i = 0; i < supervisor->lanes.count; i++) {
+        const struct lane *lane = supervisor->lanes.items[i];
+        for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
+            watch(supervisor, lane->broken ? -1 : lane_descriptor(lane, channel));
+        watch(supervisor, lane->broken ? -1 : lane->socket);
+    }
+    watch(supervisor, heed_interrupt ? interrupt_descriptor() : -1);
+    watch(supervisor, other);
+    seconds = fmin(fmax(seconds, 0), LONGEST_WAIT);
+    struct timespec pause = {(time_t)seconds, (long)((seconds - floor(seconds)) * 1e9)};
+    const struct pollfd *watches = supervisor->watches.items;
+    if (ppoll(supervisor->watches.items, supervisor->watches.count, &pause, NULL) <= 0)
+        return false;
+    for (size_t i = 0; i < supervisor->lanes.count; i++, watches += WATCHES_PER_LANE) {
+        for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
+            if (watches[channel].revents)
+                lane_drain(supervisor->lanes.items[i], channel);
+        if (watches[CHANNEL_COUNT].revents)
+            lane_receive(supervisor->lanes.items[i]);
+    }
+    return watches[1].revents;
+}
+
+void supervisor_wait(struct supervisor *supervisor, double seconds)
+{
+    attend(supervisor, seconds, true, -1);
+}
+
+/* Returns whether to go on listening for an interrupt. */
+static bool pass_on_interrupt(struct lane *lane, bool heeding)
+{
+    if (heeding && interrupt_pending())
+        lane_stop(lane);
+    return heeding && !interrupt_pending();
+}
+
+static bool check_lane(const struct lane *lane, struct error *error)
+{
+    return !lane->broken ||
+           error_set(error, "the spawner was killed while it ran %s", lane->program);
+}
+
+static void sample_if_due(struct memory_probe *probe)
+{
+    if (probe && clock_seconds() >= probe->due)
+        memory_probe_sample(probe);
+}
+
+static void await_launcher(struct supervisor *supervisor, struct lane *lane)
+{
+    const double shortest = 0.001, longest = 0.1;
+    struct leftovers leftovers;
+    double pause = longest;
+    leftovers_begin(&leftovers, lane->spawner.pid);
+    for (bool heeding = true; lane->busy; leftovers_look(&leftovers)) {
+        heeding = pass_on_interrupt(lane, heeding);
+        pause = attend(supervisor, pause, heeding, leftovers.descriptor) ? shortest
+                                                                         : fmin(2 * pause, longest);
+    }
+    leftovers_remove(&leftovers);
+}
+
+bool supervisor_measure(struct supervisor *supervisor, struct arena *arena, const struct job *job,
+                        const struct measuring *measuring, const struct listening *listening,
+                        struct outcome *outcome, struct error *error)
+{
+    struct lane *lane = supervisor->lanes.items[0];
+    struct memory_probe *memory = &supervisor->memory, *server = measuring->server;
+    struct spawn_request request = {.kind = SPAWN_TIMED,
+                                    .traced = measuring->traced,
+                                    .timeout = job->timeout,
+                                    .grace = job->launcher ? LAUNCHER_GRACE : COMMAND_GRACE};
+    for (; measuring->counters && request.event_count < measuring->counters->count;
+         request.event_count++)
+        request.events[request.event_count] = measuring->counters->events[request.event_count];
+    memory_probe_begin(memory, lane->spawner.pid, measuring->interval, measuring->pss);
+    lane_send(lane, arena, job, request, listening);
+    if (job->launcher)
+        await_launcher(supervisor, lane);
+    for (bool heeding = true; lane->busy;) {
+        sample_if_due(memory);
+        sample_if_due(server);
+        heeding = pass_on_interrupt(lane, heeding);
+        attend(supervisor, fmin(memory->due, server ? server->due : INFINITY) - clock_seconds(),
+               heeding, -1);
+    }
+    outcome_read(outcome, lane, job, arena);
+    outcome_measure(outcome, lane, job, memory, measuring->counters, arena);
+    return check_lane(lane, error);
+}
+
+bool supervisor_run(struct supervisor *supervisor, struct arena *arena, const struct job *job,
+                    const struct listening *listening, struct outcome *outcome, struct error *error)
+{
+    for (size_t i = supervisor->lanes.count; i-- > 1;)
+        if (supervisor->lanes.items[i]->broken && supervisor->lanes.items[i]->lingers)
+            remove_lane(supervisor, supervisor->lanes.items[i]);
+    struct lane *lane = add_lane(supervisor, error);
+    if (!lane)
+        return false;
+    lane_send(
+        lane, arena, job,
+        (struct spawn_request){.kind = SPAWN_HOOK, .timeout = job->timeout, .grace = COMMAND_GRACE},
+        listening);
+    for (bool heeding = true; lane->busy; attend(supervisor, LONGEST_WAIT, heeding, -1))
+        heeding = pass_on_interrupt(lane, heeding);
+    outcome_read(outcome, lane, job, arena);
+    bool done = check_lane(lane, error);
+    lane->lingers = lane->reply.left_behind;
+    if (!lane->lingers)
+        remove_lane(supervisor, lane);
+    return done;
+}
+
+struct lane *supervisor_start(struct supervisor *supervisor, struct arena *arena,
+                              const struct job *job, const struct listening *listening,
+                              struct error *error)
+{
+    struct lane *lane = add_lane(supervisor, error);
+    if (lane)
+        lane_send(lane, arena, job,
+                  (struct spawn_request){.kind = SPAWN_SERVER, .grace = SERVER_GRACE}, listening);
+    return lane;
+}
+
+void supervisor_stop(struct supervisor *supervisor, struct lane *lane, struct arena *arena,
+                     const struct job *job, struct outcome *outcome)
+{
+    lane_stop(lane);
+    while (lane->busy)
+        attend(supervisor, LONGEST_WAIT, false, -1);
+    outcome_read(outcome, lane, job, arena);
+    outcome->err_tail = capture_tail(
+        &lane->captures[lane->captures[CHANNEL_ERR].seen ? CHANNEL_ERR : CHANNEL_OUT], arena);
+    remove_lane(supervisor, lane);
+}
+
+void supervisor_close(struct supervisor *supervisor)
+{
+    if (!supervisor)
+        return;
+    while (supervisor->lanes.count > 1) {
+        struct lane *lane = supervisor->lanes.items[1];
+        for (lane_stop(lane); !lane->broken && (lane->busy || lane->lingers);)
+            attend(supervisor, LONGEST_WAIT, false, -1);
+        remove_lane(supervisor, lane);
+    }
+    remove_lane(supervisor, supervisor->lanes.items[0]);
+    free(supervisor->lanes.items);
+    free(supervisor->watches.items);
+}

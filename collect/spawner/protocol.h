@@ -1,0 +1,87 @@
+/*
+ * What pb-collect and a spawner say to each other over the socket that is the spawner's standard
+ * input. Its other two streams are handed on to each command.
+ */
+#ifndef PB_SPAWNER_PROTOCOL_H
+#define PB_SPAWNER_PROTOCOL_H
+
+#include <sched.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Queued with a request's serial number: end that command. */
+#define SIGNAL_STOP SIGRTMIN
+/* End everything and exit. The kernel sends it when pb-collect dies. */
+#define SIGNAL_QUIT SIGHUP
+
+/* On a rank, `pb-spawner --rank REQUEST PRELOADS WORD...` prints this and its reply in hexadecimal.
+ */
+#define RANK_MARK "\036pb-rank "
+
+enum { EVENT_LIMIT = 48, PROGRAM_NAME_SIZE = 256 };
+
+enum spawn_kind {
+    SPAWN_TIMED,  /* over when the command exits; what it leaves is ended */
+    SPAWN_HOOK,   /* what it leaves after success stays */
+    SPAWN_SERVER, /* over when the command fails, or when its whole tree has gone */
+};
+
+struct event_request {
+    uint64_t config;
+    uint32_t type;
+    bool exclude_user, exclude_kernel;
+};
+
+/* Followed by texts that end in a NUL: program, folder, input, preloads, words, variables. */
+struct spawn_request {
+    int32_t serial;
+    enum spawn_kind kind;
+    uint32_t text_size, word_count, variable_count, event_count;
+    bool traced; /* stop each process at its exit, to read its memory and its libraries */
+    bool pinned;
+    double timeout, grace; /* seconds; a timeout of 0 is none */
+    cpu_set_t cpus;
+    struct event_request events[EVENT_LIMIT];
+};
+
+enum start_step {
+    STEP_DONE,
+    STEP_CLONE,
+    STEP_FOLDER,
+    STEP_INPUT,
+    STEP_CPUS,
+    STEP_TRACE,
+    STEP_EXEC
+};
+
+/* As read() gives it. `enabled` is 0 for an event that could not be opened. */
+struct event_count {
+    uint64_t count, enabled, running;
+};
+
+struct usage {
+    int64_t user_us, system_us, minor_faults, major_faults, voluntary_switches,
+        involuntary_switches;
+    int64_t peak_rss;
+};
+
+struct spawn_reply {
+    enum start_step failed_step;
+    int32_t failure; /* errno */
+    int32_t status;  /* as wait() gives it */
+    bool timed_out, stopped, left_behind;
+    int64_t start_us, wall_ns;
+    struct usage usage;
+
+    /* If traced. Memory is that of the process with the highest peak, at its exit. */
+    int64_t exit_peak, exit_rss, exit_rss_file;
+    int64_t traced_ns,
+        unloaded_ns;  /* CPU time of all processes, and of those that lacked a preload */
+    int32_t wrappers; /* processes and programs beyond the first */
+    char unloaded_program[PROGRAM_NAME_SIZE];
+
+    struct event_count events[EVENT_LIMIT];
+};
+
+#endif

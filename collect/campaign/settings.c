@@ -51,6 +51,8 @@ static bool read_start(const struct layers *layers, struct settings *settings)
                 layers_template(layers, layers_get(layers, "stdin"), &settings->stdin_path) &&
                 layers_templates(layers, layers_get(layers, "cpus"), &cpus) &&
                 layers_templates(layers, layers_get(layers, "depends"), &settings->depends);
+    settings->preload_place =
+        settings->preload.count ? node_place(layers->arena, layers_get(layers, "preload")) : NULL;
     settings->cpus = cpus.count ? strings_join(layers->arena, &cpus, ",") : NULL;
     /* What must exist adds up, since no level can lift another's need. */
     for (size_t layer = LAYER_COUNT; done && layer-- > 0;)
@@ -137,6 +139,9 @@ static bool read_hooks_and_server(const struct layers *layers, struct settings *
     for (size_t kind = 0; done && kind < HOOK_COUNT; kind++)
         done = read_hook(layers, layers_get(&hooks, hook_names[kind]), timeout,
                          &settings->hooks[kind]);
+    for (size_t kind = 0; kind < HOOK_COUNT; kind++)
+        settings->hooks[kind].of_target = node_get(hooks.maps[LAYER_PAIRING], hook_names[kind]) ||
+                                          node_get(hooks.maps[LAYER_TARGET], hook_names[kind]);
     struct node *node = layers_get(layers, "server"), *restart = node_get(node, "restart");
     struct server_settings *server = &settings->server;
     server->restart_per_target = restart && text_equal(restart->text, "target");

@@ -34,6 +34,7 @@ extern const char *const hook_names[HOOK_COUNT];
 struct hook {
     struct command_line command;
     double timeout; /* seconds, above 0: the hook's own, else that of `hooks`, else an hour */
+    bool of_target; /* it was written on a target */
 };
 
 enum ready_kind { READY_AT_ONCE, READY_PORT, READY_SOCKET, READY_OUTPUT, READY_COMMAND };
@@ -51,9 +52,10 @@ struct server_settings {
 
 struct settings {
     struct command_line command;
-    struct strings prefix;   /* words that go before the command */
-    struct pairs env;        /* added to ours. Once filled, LD_PRELOAD has moved to `preload` */
-    struct strings preload;  /* once filled: absolute, or a bare name for the loader to find */
+    struct strings prefix;  /* words that go before the command */
+    struct pairs env;       /* added to ours. Once filled, LD_PRELOAD has moved to `preload` */
+    struct strings preload; /* once filled: absolute, or a bare name for the loader to find */
+    const char *preload_place;
     const char *cwd;         /* once filled: absolute and never NULL */
     const char *stdin_path;  /* once filled: absolute */
     const char *cpus;        /* a list such as 0-3,8 */

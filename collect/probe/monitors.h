@@ -28,7 +28,8 @@ struct monitors;
 /* Checks what can be checked without starting anything: names, ranges and combinations. */
 bool monitor_request_check(const struct monitor_request *request, struct error *error);
 /* Also refuses a driver, tool or device that is not there. Returns NULL on failure. */
-struct monitors *monitors_open(const struct monitor_request *request, struct error *error);
+struct monitors *monitors_open(struct arena *arena, const struct monitor_request *request,
+                               struct error *error);
 
 /* The calls below do nothing when given NULL, which stands for no monitors. */
 
@@ -41,6 +42,7 @@ void monitors_stop(struct monitors *monitors);
  * `server_cpu_time` first: what is left of the machine's CPU time went to other processes.
  */
 void monitors_report(struct monitors *monitors, struct arena *arena, struct run *run);
+/* May be called more than once. */
 void monitors_close(struct monitors *monitors);
 
 #endif

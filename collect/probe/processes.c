@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdalign.h>
+#include <stddef.h>
 #include <time.h>
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #ifndef PB_RUN_PLAN_H
 #define PB_RUN_PLAN_H
 
-#include "collect/campaign/campaign.h"
+#include "collect/run/builds.h"
 
 enum { FAILURES_IN_A_ROW_LIMIT = 3 };
 
@@ -10,10 +10,13 @@ enum { FAILURES_IN_A_ROW_LIMIT = 3 };
 struct standing {
     uint32_t ok, failed;
     uint32_t missing; /* runs that this batch has yet to make */
-    uint32_t failure; /* private: see plan_failure */
+    int32_t last_round;
+    uint32_t failure; /* its place in the plan's failures, from 1 */
+    float seconds;    /* that a run is expected to take; 0 if unknown */
     uint8_t failures_in_a_row;
-    bool skipped;
-    bool ran, failed_now; /* in this batch */
+    bool skipped, ran, failed_now;
+    bool warmed;                /* it needs no more warm-ups */
+    bool traced, lacks_preload; /* as its traced run showed */
 };
 
 /* A point's latest failed run. Text that is not known is NULL. */
@@ -21,16 +24,36 @@ struct failure {
     const char *reason, *command, *err_tail;
 };
 
+/* What the batch is to bring about. */
+struct goal {
+    int64_t runs; /* in place of each pairing's own, if above 0 */
+    int64_t more; /* in place of either, if at least 0 */
+    bool ignores_stored, retry_failed;
+    const char *host; /* whose runs count; NULL for any */
+};
+
 struct plan {
     const struct campaign *campaign;
+    struct builds *builds;
+    struct arena *arena;
+    struct goal goal;
     struct standing *points; /* by the campaign's numbers */
     uint64_t missing;        /* over all points */
     struct {
         LIST_OF(struct failure);
     } failures;
+    struct names identities; /* hashes of the points, once one has been looked for */
 };
 
+/* Works out what is missing, once what is stored has been entered. */
+void plan_settle(struct plan *plan);
+void plan_set_missing(struct plan *plan, size_t point, uint64_t missing);
+void plan_enter_failure(struct plan *plan, size_t point, struct failure failure);
+void plan_enter_run(struct plan *plan, size_t point, const struct run *run, const char *err_tail);
+int64_t plan_runs_wanted(const struct plan *plan, size_t point);
 /* Why the point counts as failed, or NULL. One that has all its runs after a retry does not. */
 const struct failure *plan_failure(const struct plan *plan, size_t point);
+/* The point's number, or NAME_ABSENT if the campaign lacks it. */
+size_t plan_find(struct plan *plan, const struct point *point);
 
 #endif

@@ -1,14 +1,13 @@
 /*
  * Runs one batch of a campaign, from the first check to the closing summary:
  *
- *     requires, lock, setup, programs and builds, plan, warm-ups, rounds, teardown, summary
+ *     requires, claim, setup, programs and builds, plan, warm-ups, rounds, teardown, summary
  *
  * docs/running.md describes it for users. Subcommands shape a batch through observers.
  */
 #ifndef PB_RUN_RUNNER_H
 #define PB_RUN_RUNNER_H
 
-#include "collect/campaign/campaign.h"
 #include "collect/run/observer.h"
 
 struct runner_flags {
@@ -27,11 +26,13 @@ struct runner_flags {
 extern const struct flag runner_common_flags[];
 extern const struct flag runner_goal_flags[];
 
+enum { RUNNER_DETACHED = -1 };
+
 struct request {
     const struct invocation *invocation;
     const struct campaign *campaign;
     struct runner_flags flags;
-    const char *shard; /* as --shard gave it, or NULL: different shards may share a store */
+    bool runs_given; /* by -n */
     /*
      * With any role but ROLE_TIMED, each point runs once whatever is stored, with no warm-up,
      * counters, monitors, parsing or closing table, and its run starts out without results.
@@ -40,9 +41,9 @@ struct request {
     struct observers observers;
 
     /*
-     * If set, it is called in place of the rounds when runs are missing, after `setup`, to have
-     * them made elsewhere and put in the store. It returns an exit status. After EXIT_DONE or
-     * EXIT_BAD_NEWS the store is read again, for the failures and the closing summary.
+     * If set, it is called in place of the rounds, to have the missing runs made elsewhere and
+     * put in the store. It returns EXIT_DONE, after which the store is read again; EXIT_NOT_DONE;
+     * or RUNNER_DETACHED if they are still being made, so that `teardown` must wait.
      */
     int (*delegate)(void *context, const struct plan *plan, struct error *error);
     void *delegate_context;

@@ -8,6 +8,7 @@
 
 #include "collect/run/interrupt.h"
 #include "store/lib/base/file.h"
+#include "store/lib/base/message.h"
 #include "store/lib/record/jsonl.h"
 
 struct listener {
@@ -22,11 +23,13 @@ static void hear_line(struct listener *listener, const char *line)
                *complaint = said ? text_after(said, ": error: ") : NULL;
     if (!complaint && said && strstr(said, " is locked by ") && !text_after(said, ": waiting"))
         complaint = said + strlen(": ");
-    if (complaint || listener->complaint.length)
+    if (complaint || listener->complaint.length) {
         strbuf_format(&listener->complaint, "%s%s", complaint ? "" : "\n",
                       complaint ? complaint : line);
-    else
-        fprintf(stderr, "%s\n", line);
+        return;
+    }
+    message_status(NULL);
+    fprintf(stderr, "%s\n", line);
 }
 
 /* Also ends a child that is still waiting for a lock when we are told to stop. */

@@ -134,6 +134,16 @@ static int commit(struct sink *sink, bool wait, struct error *error)
     return status;
 }
 
+bool sink_commit_first(struct sink *sink, struct error *error)
+{
+    if (commit(sink, false, error) != EXIT_NOT_DONE) {
+        sink->due = sink->written ? 0 : clock_seconds() + COMMIT_PAUSE;
+        return true;
+    }
+    sink->committed = sink->written;
+    return false;
+}
+
 bool sink_is_due(const struct sink *sink)
 {
     return sink->store && sink->committed < sink->written && clock_seconds() >= sink->due;

@@ -27,6 +27,8 @@ bool sink_add_batch(struct sink *sink, const struct batch *batch, struct error *
  */
 void sink_commit_if_due(struct sink *sink);
 bool sink_is_due(const struct sink *sink);
+/* Proves with the batch's line that the store takes commits. A lock is no failure. */
+bool sink_commit_first(struct sink *sink, struct error *error);
 /* Commits now, and waits for a lock. */
 bool sink_commit(struct sink *sink, struct error *error);
 /*

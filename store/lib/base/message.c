@@ -20,6 +20,23 @@ static void add_visible_lines(struct strbuf *out, char *text)
     }
 }
 
+void message_status(const char *line)
+{
+    static bool shown;
+    struct strbuf visible = {0};
+    size_t columns = line ? terminal_columns(STDERR_FILENO) : 0;
+    utf8_add_visible(&visible, line ? line : "");
+    /* A line that wraps could not be taken back. */
+    while (visible.length &&
+           (utf8_width(visible.text) >= columns || !utf8_is_valid(visible.text, visible.length)))
+        strbuf_set_length(&visible,
+                          visible.length > 4 * columns ? 4 * columns : visible.length - 1);
+    if (line || shown)
+        fprintf(stderr, "\r%s\033[K", visible.text);
+    shown = line != NULL;
+    strbuf_release(&visible);
+}
+
 static void say(const char *kind, const char *color, const char *format, va_list arguments)
 {
     struct strbuf text = {0}, out = {0};
@@ -31,6 +48,7 @@ static void say(const char *kind, const char *color, const char *format, va_list
         strbuf_format(&out, "%s: ", kind);
     add_visible_lines(&out, text.text);
     /* Results that were printed first should appear first. */
+    message_status(NULL);
     fflush(stdout);
     fputs(out.text, stderr);
     strbuf_release(&text);

@@ -1,0 +1,26 @@
+/* The jobs that a point's filled settings describe. They borrow from the settings. */
+#ifndef PB_RUN_JOBS_H
+#define PB_RUN_JOBS_H
+
+#include "collect/campaign/campaign.h"
+#include "collect/run/job.h"
+
+/* With a server, that gets the prefix, the preloads, the CPUs and the target's variables. */
+struct jobs {
+    struct job command, server; /* a server without words is none */
+};
+
+/* Without preloads, which have yet to be resolved. */
+struct jobs jobs_for(const struct campaign *campaign, const struct settings *settings);
+/* The one whose figures count. */
+struct job *jobs_measured(struct jobs *jobs);
+/* An untimed command, which starts in the campaign's folder. */
+struct job job_for_hook(const struct campaign *campaign, const struct hook *hook,
+                        const struct pairs *env);
+
+/* Refuses what cannot start: a missing program, prefix, launcher, library, folder or input, or CPUs
+ * that are not ours. */
+bool job_check(struct arena *arena, const struct job *job, bool hooks_may_prepare,
+               struct error *error);
+
+#endif

@@ -1,0 +1,307 @@
+#include "collect/run/resume.h"
+
+#include "collect/run/sibling.h"
+#include "store/lib/base/message.h"
+#include "store/lib/record/jsonl.h"
+#include "store/lib/record/tally.h"
+
+enum { CHANGES_SHOWN = 8, NAMES_IN_FILTER_LIMIT = 200 };
+
+struct pairing_news {
+    const struct build *rebuilt; /* a build without runs, of a point that has runs of another */
+    struct pairs earlier_parts;
+};
+
+struct reading_tally {
+    const struct resuming *resuming;
+    struct plan *plan;
+    struct arena arena, scratch;
+    struct json_parser parser;
+    struct names benchmarks;
+    struct {
+        LIST_OF(size_t);
+    } first_pairings; /* of each benchmark */
+    struct pairing_news *news;
+    bool *has_other_build; /* by point */
+    struct strings lacking, lacking_events;
+    const char *other_host;
+};
+
+/* The pairings of a benchmark, from the returned one up to `end`. */
+static size_t pairings_of(const struct reading_tally *reading, const char *benchmark, size_t *end)
+{
+    size_t at = names_find(&reading->benchmarks, benchmark);
+    *end = at == NAME_ABSENT ? 0 : reading->first_pairings.items[at + 1];
+    return at == NAME_ABSENT ? 0 : reading->first_pairings.items[at];
+}
+
+static bool check_key(const struct tally_benchmark *stored, const char *name, const char *place,
+                      struct error *error)
+{
+    const char *was = pairs_get(&stored->keys, name);
+    return !was || text_equal(was, place) ||
+           error_set(error,
+                     "the store has \"%s\" as %s of \"%s\", not as %s; give it another name, or "
+                     "use another store",
+                     name, was, stored->name, place);
+}
+
+static bool take_benchmark(void *context, const struct tally_benchmark *stored, struct error *error)
+{
+    const struct reading_tally *reading = context;
+    const struct campaign *campaign = reading->plan->campaign;
+    bool done = true;
+    for (size_t end, at = pairings_of(reading, stored->name, &end); at < end; at++) {
+        const struct pairing *pairing = &campaign->pairings.items[at];
+        for (size_t i = 0; done && i < pairing->sweep.arguments.count; i++)
+            done = check_key(stored, pairing->sweep.arguments.items[i].name, "argument", error);
+        for (size_t i = 0; done && i < campaign->labels.count; i++)
+            done = check_key(stored, campaign->labels.items[i].name, "label", error);
+        for (size_t i = 0; done && i < pairing->settings.parse.metrics.count; i++) {
+            const struct metric_rule *rule = &pairing->settings.parse.metrics.items[i];
+            const struct meaning *was = meanings_find(&stored->meanings, rule->name);
+            done = !was || !was->unit || !rule->unit ||
+                   text_equal(was->unit, unit_conversion(rule->unit).base) ||
+                   error_set(error,
+                             "%s: the store has \"%s\" in %s, which the unit %s does not convert "
+                             "to; give the metric another name",
+                             rule->place, rule->name, was->unit, rule->unit);
+        }
+    }
+    return done;
+}
+
+static bool take_batch(void *context, const struct batch *batch, struct error *error)
+{
+    struct reading_tally *reading = context;
+    const struct campaign *campaign = reading->plan->campaign;
+    (void)error;
+    for (size_t i = 0; i < batch->builds.count; i++) {
+        const struct found_build *found = &batch->builds.items[i];
+        for (size_t end, at = pairings_of(reading, found->benchmark, &end); at < end; at++) {
+            struct pairs *parts = &reading->news[at].earlier_parts;
+            if (!text_equal(pairs_get(&campaign->pairings.items[at].scope.fixed, "target"),
+                            found->target))
+                continue;
+            for (size_t j = 0; j < found->parts.count; j++)
+                if (!pairs_get(parts, found->parts.items[j].name))
+                    *list_add(&reading->arena, parts) =
+                        (struct pair){arena_text(&reading->arena, found->parts.items[j].name),
+                                      arena_text(&reading->arena, found->parts.items[j].value)};
+        }
+    }
+    return true;
+}
+
+static void note_lacking(struct reading_tally *reading, const struct settings *settings,
+                         const struct strings *lacking)
+{
+    for (size_t i = 0; i < lacking->count; i++) {
+        const char *name = lacking->items[i];
+        bool is_event = settings->events.count && strings_contain(&reading->resuming->events, name),
+             is_asked = is_event;
+        for (size_t j = 0; j < settings->parse.metrics.count; j++)
+            is_asked |= text_equal(settings->parse.metrics.items[j].name, name) &&
+                        !settings->parse.metrics.items[j].optional;
+        struct strings *list = is_event ? &reading->lacking_events : &reading->lacking;
+        if (is_asked && !strings_contain(list, name))
+            strings_add(&reading->arena, list, arena_text(&reading->arena, name));
+    }
+}
+
+static bool take_point(void *context, const struct tally_point *stored, struct error *error)
+{
+    struct reading_tally *reading = context;
+    struct plan *plan = reading->plan;
+    size_t point = plan->goal.ignores_stored ? NAME_ABSENT : plan_find(plan, &stored->point);
+    (void)error;
+    for (size_t i = 0; point != NAME_ABSENT && i < stored->entries.count; i++) {
+        const struct tally_entry *entry = &stored->entries.items[i];
+        struct standing *standing = &plan->points[point];
+        if (plan->goal.host && !text_equal(entry->host, plan->goal.host)) {
+            reading->other_host = reading->other_host ? reading->other_host
+                                                      : arena_text(&reading->arena, entry->host);
+            continue;
+        }
+        if (!text_equal(entry->build, builds_of(plan->builds, point)->id)) {
+            reading->has_other_build[point] |=
+                !text_equal(entry->build, NO_BUILD) && !entry->runs[STATUS_SKIPPED];
+            continue;
+        }
+        uint64_t failed =
+            entry->runs[STATUS_FAILED] + entry->runs[STATUS_TIMEOUT] + entry->runs[STATUS_INVALID];
+        standing->ok += (uint32_t)entry->runs[STATUS_OK];
+        standing->failed += (uint32_t)failed;
+        standing->skipped |= entry->runs[STATUS_SKIPPED] > 0;
+        standing->seconds = (float)entry->seconds;
+        if (entry->highest_round >= standing->last_round) {
+            standing->last_round = entry->highest_round;
+            standing->failures_in_a_row = entry->trailing_failures < FAILURES_IN_A_ROW_LIMIT
+                                              ? (uint8_t)entry->trailing_failures
+                                              : FAILURES_IN_A_ROW_LIMIT;
+        }
+        if (failed)
+            plan_enter_failure(plan, point, (struct failure){entry->reason, entry->command});
+        note_lacking(reading, &campaign_pairing(plan->campaign, point)->settings, &entry->lacking);
+    }
+    return true;
+}
+
+static bool take_line(void *context, const struct lines *lines, struct error *error)
+{
+    struct reading_tally *reading = context;
+    arena_reset(&reading->scratch);
+    return tally_read_line(&reading->parser, &reading->scratch, lines->text, lines->length,
+                           &(struct tally_reader){reading, take_benchmark, take_batch, take_point},
+                           error);
+}
+
+static void say_rebuilt(struct reading_tally *reading, const struct pairing *pairing,
+                        const struct pairing_news *news)
+{
+    struct strings changed = {0};
+    for (size_t i = 0; i < news->rebuilt->parts.count; i++)
+        if (!text_equal(pairs_get(&news->earlier_parts, news->rebuilt->parts.items[i].name),
+                        news->rebuilt->parts.items[i].value))
+            strings_add(&reading->arena, &changed, news->rebuilt->parts.items[i].name);
+    message_note("%s%s%s is a new build (%s changed), so it is measured afresh; the earlier runs "
+                 "are kept apart",
+                 pairing->benchmark->name, pairing->target ? " " : "",
+                 pairing->target ? pairing->target->name : "",
+                 changed.count && news->earlier_parts.count
+                     ? strings_join(&reading->arena, &changed, ", ")
+                     : "a file or setting");
+}
+
+static void say_news(struct reading_tally *reading)
+{
+    const struct plan *plan = reading->plan;
+    const struct campaign *campaign = plan->campaign;
+    size_t rebuilt = 0, with_runs = 0;
+    for (size_t point = 0; point < campaign->point_count; point++) {
+        const struct pairing *pairing = campaign_pairing(campaign, point);
+        struct pairing_news *news = &reading->news[pairing - campaign->pairings.items];
+        bool has_runs = plan->points[point].ok || plan->points[point].failed;
+        with_runs += has_runs;
+        if (!reading->has_other_build[point] || has_runs || news->rebuilt ||
+            !builds_of(plan->builds, point)->parts.count)
+            continue;
+        news->rebuilt = builds_of(plan->builds, point);
+        if (rebuilt++ < CHANGES_SHOWN)
+            say_rebuilt(reading, pairing, news);
+    }
+    if (rebuilt > CHANGES_SHOWN)
+        message_note("%zu more benchmarks and targets are new builds too", rebuilt - CHANGES_SHOWN);
+    if (reading->other_host && !with_runs)
+        message_note(
+            "the stored runs are from %s, so this machine makes its own; --any-host counts them",
+            reading->other_host);
+    if (reading->lacking.count)
+        message_warning("the stored runs lack the metric %s; `pb-collect reparse %s -s %s` reads "
+                        "it from their output, and --fresh measures anew",
+                        strings_join(&reading->arena, &reading->lacking, ", "),
+                        campaign->path ? campaign->path : "...", reading->resuming->store);
+    if (reading->lacking_events.count)
+        message_warning("the stored runs lack the event %s; --fresh measures anew, and --more N "
+                        "adds runs that have it",
+                        strings_join(&reading->arena, &reading->lacking_events, ", "));
+}
+
+static void begin(struct reading_tally *reading, const struct resuming *resuming)
+{
+    const struct campaign *campaign = resuming->plan->campaign;
+    *reading = (struct reading_tally){resuming, resuming->plan};
+    reading->news = arena_new(&reading->arena, campaign->pairings.count, sizeof *reading->news);
+    reading->has_other_build =
+        arena_new(&reading->arena, campaign->point_count, sizeof *reading->has_other_build);
+    for (size_t i = 0; i < campaign->pairings.count; i++)
+        if (names_add(&reading->benchmarks, campaign->pairings.items[i].benchmark->name) ==
+            reading->first_pairings.count)
+            *list_add(&reading->arena, &reading->first_pairings) = i;
+    *list_add(&reading->arena, &reading->first_pairings) = campaign->pairings.count;
+}
+
+static bool end(struct reading_tally *reading, bool done)
+{
+    if (done && !reading->resuming->quiet)
+        say_news(reading);
+    json_parser_release(&reading->parser);
+    names_release(&reading->benchmarks);
+    arena_release(&reading->scratch);
+    arena_release(&reading->arena);
+    return done;
+}
+
+static void add_filter(struct arena *arena, const char *key, const struct strings *values,
+                       struct strings *words)
+{
+    strings_add(arena, words, arena_format(arena, "--where=%s", filter_text(arena, key, values)));
+}
+
+void resume_add_filters(struct arena *arena, const struct campaign *campaign, struct strings *words)
+{
+    struct strings benchmarks = {0};
+    for (size_t i = 0; i < campaign->labels.count; i++)
+        add_filter(arena, campaign->labels.items[i].name,
+                   &(struct strings){&campaign->labels.items[i].value, 1}, words);
+    for (size_t i = 0; i < campaign->pairings.count && benchmarks.count < NAMES_IN_FILTER_LIMIT;
+         i++)
+        if (i == 0 ||
+            campaign->pairings.items[i].benchmark != campaign->pairings.items[i - 1].benchmark)
+            strings_add(arena, &benchmarks, campaign->pairings.items[i].benchmark->name);
+    if (benchmarks.count && benchmarks.count < NAMES_IN_FILTER_LIMIT &&
+        !strchr(strings_join(arena, &benchmarks, ""), '\\'))
+        add_filter(arena, "benchmark", &benchmarks, words);
+}
+
+static bool call_tally(struct arena *arena, struct strings *words, const char *store,
+                       const struct line_taker *taker, struct error *error)
+{
+    struct child child = {.in = {STREAM_DISCARD}, .out = {STREAM_DISCARD}};
+    strings_add(arena, words, "--");
+    strings_add(arena, words, store);
+    return sibling_run(arena, "pb-store", words, &child, taker, error) == EXIT_DONE;
+}
+
+bool resume_check_store(struct arena *arena, const char *store, struct error *error)
+{
+    struct strings words = {0};
+    text_split(arena, "tally --where=benchmark=", ' ', &words);
+    return call_tally(arena, &words, store, NULL, error);
+}
+
+bool resume_from_store(const struct resuming *resuming, struct error *error)
+{
+    const struct campaign *campaign = resuming->plan->campaign;
+    struct reading_tally reading;
+    struct strings words = {0}, metrics = {0};
+    begin(&reading, resuming);
+    strings_add(&reading.arena, &words, "tally");
+    resume_add_filters(&reading.arena, campaign, &words);
+    strings_add_all(&reading.arena, &metrics, &resuming->events);
+    for (size_t i = 0; i < campaign->pairings.count; i++) {
+        const struct parse_settings *parse = &campaign->pairings.items[i].settings.parse;
+        for (size_t j = 0; j < parse->metrics.count && metrics.count < NAMES_IN_FILTER_LIMIT; j++)
+            if (!strings_contain(&metrics, parse->metrics.items[j].name))
+                strings_add(&reading.arena, &metrics, parse->metrics.items[j].name);
+    }
+    for (size_t i = 0; i < metrics.count; i++)
+        strings_add(&reading.arena, &words,
+                    arena_format(&reading.arena, "--metric=%s", metrics.items[i]));
+    return end(&reading, call_tally(&reading.arena, &words, resuming->store,
+                                    &(struct line_taker){take_line, &reading}, error));
+}
+
+bool resume_from_file(const struct resuming *resuming, const char *path, struct error *error)
+{
+    struct reading_tally reading;
+    struct lines lines;
+    if (!lines_open(&lines, path, RECORD_LINE_LIMIT, error))
+        return false;
+    begin(&reading, resuming);
+    bool done = true;
+    while (done && lines_next(&lines, error))
+        done = take_line(&reading, &lines, error);
+    lines_close(&lines);
+    return end(&reading, done && !lines.failed);
+}

@@ -1,0 +1,34 @@
+#include "collect/run/runner.h"
+
+#define AT(member) offsetof(struct runner_flags, member)
+
+const struct flag runner_common_flags[] = {
+    {"store", 's', FLAG_TEXT, AT(store), "FILE",
+     "where runs are kept; - writes records to standard output, and never resumes", "results.h5"},
+    {"dry-run", 0, FLAG_SWITCH, AT(dry_run), NULL,
+     "print each command and the number of runs, and start nothing"},
+    {"quiet", 'q', FLAG_SWITCH, AT(quiet), NULL, "print no progress and no closing table"},
+    {"verbose", 'v', FLAG_SWITCH, AT(verbose), NULL, "echo each command"},
+    {"show-output", 0, FLAG_SWITCH, AT(show_output), NULL,
+     "pass the commands' output through, to standard error"},
+    {"fail-fast", 0, FLAG_SWITCH, AT(fail_fast), NULL, "stop at the first failed run"},
+    {"no-setup", 0, FLAG_SWITCH, AT(no_setup), NULL, "leave out the hooks setup and teardown"},
+    {0},
+};
+
+const struct flag runner_goal_flags[] = {
+    {"more", 0, FLAG_COUNT, AT(more), "N", "add N runs to every point"},
+    {"fresh", 0, FLAG_SWITCH, AT(fresh), NULL,
+     "measure everything anew, and keep the earlier runs out of reports"},
+    {"retry-failed", 0, FLAG_SWITCH, AT(retry_failed), NULL,
+     "do not count failed runs towards the goal"},
+    {"any-host", 0, FLAG_SWITCH, AT(any_host), NULL, "count the runs of other machines too"},
+    {"precision", 0, FLAG_FRACTION, AT(precision), "PERCENT",
+     "double each point's runs, from 20, until its median's interval is this narrow"},
+    {"max-runs", 0, FLAG_COUNT, AT(max_runs), "N",
+     "the most runs for --precision (default: -n, or else 640)"},
+    {"budget", 0, FLAG_DURATION, AT(budget), "DURATION", "start no run after this time"},
+    {"counted", 0, FLAG_TEXT, AT(counted), "FILE",
+     "also count the runs in this output of `pb-store tally`, as a shard does"},
+    {0},
+};

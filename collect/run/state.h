@@ -1,0 +1,58 @@
+/* What the parts of the runner share during one batch. */
+#ifndef PB_RUN_STATE_H
+#define PB_RUN_STATE_H
+
+#include "collect/probe/monitors.h"
+#include "collect/run/progress.h"
+#include "collect/run/runner.h"
+#include "collect/run/sink.h"
+#include "collect/run/supervisor.h"
+#include "store/lib/base/random.h"
+
+/* A pairing's. Either may be NULL. */
+struct probes {
+    const struct counters *counters;
+    struct monitors *monitors;
+};
+
+/* The `setup` of a pairing's points. */
+struct setups {
+    struct variants variants;
+    struct failure *failures; /* by variant; without a reason where it went well */
+};
+
+/* The span from a `before_target` to its `after_target`. */
+struct stage {
+    bool open;
+    struct arena arena;
+    struct settings settings; /* of the point that opened it */
+    struct failure failure;
+};
+
+struct state {
+    const struct request *request;
+    const struct campaign *campaign;
+    const struct runner_flags *flags;
+    struct arena *arena;
+    struct error *error;
+
+    const char *host;
+    struct supervisor *supervisor;
+    struct sink *sink;
+    struct builds builds;
+    struct plan plan;
+    struct batch batch;
+    struct random random;
+    struct progress progress;
+    struct probes *probes; /* by pairing */
+    struct setups *setups; /* by pairing, once setup has begun */
+    struct stage stage;
+    struct server *server;     /* while one runs */
+    const char *preload_fault; /* the last that a traced run showed for a single point */
+
+    double deadline;     /* of --budget, by clock_seconds */
+    bool stopping;       /* no further run is started */
+    bool closing_failed; /* a closing hook did */
+};
+
+#endif

@@ -1,0 +1,285 @@
+#include "collect/run/trial.h"
+
+#include <math.h>
+
+#include "collect/parse/parser.h"
+#include "collect/run/caveats.h"
+#include "collect/run/hooks.h"
+#include "collect/run/interrupt.h"
+#include "collect/run/server.h"
+#include "store/lib/base/message.h"
+
+/* By then a program has loaded its libraries. */
+#define PROOF_TIMEOUT 10.0
+
+enum { FAILURES_ANNOUNCED = 10 };
+
+struct attempt {
+    struct state *state;
+    struct trial trial;
+    bool warming, proving;
+    struct parser *parser;
+    struct failure failure; /* of a hook or the server */
+    bool interrupted;
+};
+
+static bool is_timed(const struct state *state)
+{
+    return state->request->role == ROLE_TIMED;
+}
+
+bool trial_prepare(struct state *state, size_t point, int32_t round, struct arena *arena,
+                   struct trial *trial)
+{
+    const struct build *build = builds_of(&state->builds, point);
+    *trial = (struct trial){arena,
+                            point,
+                            campaign_pairing(state->campaign, point),
+                            campaign_fill(state->campaign, point, round, arena),
+                            .run = run_blank(),
+                            .err_tail = ""};
+    trial->jobs = jobs_for(state->campaign, &trial->settings);
+    strings_add_all(arena, &jobs_measured(&trial->jobs)->preloads,
+                    build->fault ? &trial->settings.preload : &build->preloads);
+    struct run *run = &trial->run;
+    run->id = record_new_id(arena);
+    run->point = campaign_point(state->campaign, point, arena);
+    run->role = state->request->role;
+    run->round = round;
+    run->host = state->host;
+    run->build = hooks_setup_failure(state, point) ? NO_BUILD : build->id;
+    run->batch = state->batch.id;
+    run->command = job_command_line(arena, &trial->jobs.command);
+    const struct observers *observers = &state->request->observers;
+    for (size_t i = 0; round && i < observers->count; i++)
+        if (observers->items[i].starting &&
+            !observers->items[i].starting(observers->items[i].context, trial, state->error))
+            return false;
+    return true;
+}
+
+bool trial_needs_proof(const struct state *state, size_t point)
+{
+    const struct build *build = builds_of(&state->builds, point);
+    return is_timed(state) && build->preloads.count && !build->proved &&
+           !campaign_pairing(state->campaign, point)->settings.server.command.words.count;
+}
+
+static void hear(void *context, enum channel channel, const char *bytes, size_t size)
+{
+    struct attempt *attempt = context;
+    const struct observers *observers = &attempt->state->request->observers;
+    parser_hear(attempt->parser, channel, bytes, size);
+    for (size_t i = 0; i < observers->count; i++)
+        if (observers->items[i].hear)
+            observers->items[i].hear(observers->items[i].context, channel, bytes, size);
+}
+
+static void take_proof(struct state *state, size_t point, const struct outcome *outcome)
+{
+    static bool warned;
+    struct build *build = builds_of(&state->builds, point);
+    const char *fault = text_equal(outcome->preload_fault, state->preload_fault)
+                            ? state->preload_fault
+                            : arena_text(state->arena, outcome->preload_fault);
+    if (outcome->untraceable && !warned)
+        message_warning(
+            "this system allows no ptrace, so it is not proved that wrappers pass the preloads on");
+    warned |= outcome->untraceable;
+    build->proved =
+        outcome->untraceable || (outcome->is_direct && outcome->run.status == STATUS_OK && !fault);
+    state->plan.points[point].lacks_preload = fault != NULL;
+    if (fault)
+        build->preload_fault = state->preload_fault = fault;
+}
+
+static void take_outcome(struct trial *trial, const struct outcome *outcome)
+{
+    struct run *run = &trial->run;
+    const struct run *ended = &outcome->run;
+    bool excused = ended->status == STATUS_FAILED && ended->exit_code != NUMBER_UNKNOWN &&
+                   trial->settings.ok_exit[ended->exit_code];
+    run->status = excused ? STATUS_OK : ended->status;
+    run->reason = excused ? NULL : ended->reason;
+    run->start = ended->start;
+    run->exit_code = ended->exit_code;
+    run->signal = ended->signal;
+    run->out = ended->out;
+    run->err = ended->err;
+    run->notes = ended->notes;
+    if (run->role == ROLE_TIMED)
+        run->results = ended->results;
+    trial->err_tail = outcome->err_tail;
+}
+
+static bool measure(struct attempt *attempt)
+{
+    struct state *state = attempt->state;
+    struct trial *trial = &attempt->trial;
+    const struct settings *settings = &trial->settings;
+    bool timed = is_timed(state) && !attempt->warming;
+    struct probes probes = timed ? state->probes[trial->pairing - state->campaign->pairings.items]
+                                 : (struct probes){0};
+    struct listening listening = {attempt->warming ? 0 : settings->output_limit,
+                                  state->flags->show_output, attempt->warming ? NULL : hear,
+                                  attempt};
+    struct measuring measuring = {probes.counters, settings->interval, timed && settings->pss,
+                                  attempt->proving || (timed && settings->stop_at_exit)};
+    struct outcome outcome;
+    if (state->flags->verbose)
+        message_note("%s%s", attempt->warming ? "warm-up: " : "",
+                     job_command_line(trial->arena, &trial->jobs.command));
+    attempt->parser = timed ? parser_start(&settings->parse) : NULL;
+    monitors_start(probes.monitors);
+    measuring.server = state->server ? server_begin_run(state->server, settings->interval) : NULL;
+    bool done = supervisor_measure(state->supervisor, trial->arena, &trial->jobs.command,
+                                   &measuring, &listening, &outcome, state->error);
+    attempt->interrupted = outcome.interrupted;
+    take_outcome(trial, &outcome);
+    if (state->server)
+        server_end_run(state, trial, &attempt->failure);
+    monitors_stop(probes.monitors);
+    monitors_report(probes.monitors, trial->arena, &trial->run);
+    if (attempt->proving && !outcome.interrupted)
+        take_proof(state, trial->point, &outcome);
+    return done;
+}
+
+static void judge(struct attempt *attempt)
+{
+    struct state *state = attempt->state;
+    struct trial *trial = &attempt->trial;
+    struct run *run = &trial->run;
+    const char *fault = state->server ? server_preload_fault(state->server)
+                        : state->plan.points[trial->point].lacks_preload
+                            ? builds_of(&state->builds, trial->point)->preload_fault
+                            : NULL;
+    if (fault && run->status == STATUS_OK) {
+        run->status = STATUS_INVALID;
+        run->reason = arena_text(trial->arena, fault);
+    }
+}
+
+/* The order is server, before_run, command, after_run, and the server's end. */
+static bool perform(struct attempt *attempt)
+{
+    struct state *state = attempt->state;
+    struct trial *trial = &attempt->trial;
+    const struct settings *settings = &trial->settings;
+    struct failure *failure = &attempt->failure, after = {0};
+    bool done = !trial->jobs.server.words.count || server_ensure(state, trial, failure);
+    if (done && !failure->reason && !interrupt_signal()) {
+        done = hook_run(state, trial->arena, hook_names[HOOK_BEFORE_RUN],
+                        &settings->hooks[HOOK_BEFORE_RUN], &settings->env, failure);
+        attempt->interrupted = interrupt_signal();
+        if (done && !failure->reason && !attempt->interrupted)
+            done = measure(attempt);
+        judge(attempt);
+        done = done && (!settings->hooks[HOOK_AFTER_RUN].command.words.count ||
+                        hook_close(state, trial->arena, HOOK_AFTER_RUN, settings, &after));
+    } else {
+        attempt->interrupted = interrupt_signal();
+    }
+    if (!failure->reason && trial->run.status == STATUS_OK)
+        *failure = after;
+    /* What fails once a signal has come may have been hit by it. */
+    attempt->interrupted |=
+        interrupt_signal() && (failure->reason || trial->run.status != STATUS_OK);
+    if (!settings->server.restart_per_target)
+        server_stop(state);
+    return done;
+}
+
+static const struct failure *obstacle(const struct state *state, size_t point, struct failure *made)
+{
+    const struct failure *setup = hooks_setup_failure(state, point);
+    *made = (struct failure){builds_of(&state->builds, point)->fault};
+    return setup                         ? setup
+           : made->reason                ? made
+           : state->stage.failure.reason ? &state->stage.failure
+                                         : NULL;
+}
+
+bool trial_warm_up(struct state *state, size_t point, struct arena *arena)
+{
+    struct standing *standing = &state->plan.points[point];
+    struct attempt attempt = {state, .warming = true,
+                              .proving = trial_needs_proof(state, point) && !standing->traced};
+    struct failure made;
+    if (obstacle(state, point, &made) || !trial_prepare(state, point, 0, arena, &attempt.trial))
+        return true;
+    struct job *job = &attempt.trial.jobs.command;
+    if (!attempt.trial.settings.warmup && !attempt.proving)
+        return true;
+    if (!attempt.trial.settings.warmup)
+        job->timeout = job->timeout > 0 ? fmin(job->timeout, PROOF_TIMEOUT) : PROOF_TIMEOUT;
+    bool done = perform(&attempt);
+    standing->traced = true;
+    standing->warmed = attempt.failure.reason || attempt.trial.run.status != STATUS_OK;
+    return done;
+}
+
+static bool store(struct attempt *attempt)
+{
+    struct state *state = attempt->state;
+    struct trial *trial = &attempt->trial;
+    struct run *run = &trial->run;
+    const struct observers *observers = &state->request->observers;
+    if (attempt->failure.reason) {
+        run->status = STATUS_FAILED;
+        run->reason = attempt->failure.reason;
+        run->command = attempt->failure.command ? attempt->failure.command : run->command;
+        trial->err_tail = attempt->failure.err_tail ? attempt->failure.err_tail : "";
+        if (*trial->err_tail && !run->err.size)
+            run->err = (struct output){trial->err_tail, strlen(trial->err_tail)};
+    }
+    run->start = run->start == MOMENT_UNKNOWN ? moment_now() : run->start;
+    parser_finish(attempt->parser, state->campaign->folder, trial->arena, run);
+    bool observed = true;
+    for (size_t i = 0; observed && i < observers->count; i++)
+        observed = !observers->items[i].finished ||
+                   observers->items[i].finished(observers->items[i].context, trial, state->error);
+    if (!sink_add_run(state->sink, run, state->error))
+        return false;
+
+    bool failed = run->status != STATUS_OK && run->status != STATUS_SKIPPED,
+         first = failed && !state->plan.points[trial->point].failed_now;
+    plan_enter_run(&state->plan, trial->point, run, trial->err_tail);
+    if (hooks_setup_failure(state, trial->point))
+        plan_set_missing(&state->plan, trial->point, 0);
+    state->progress.failures += failed;
+    state->stopping |= failed && state->flags->fail_fast;
+    if (first && state->plan.missing && !state->stopping && !state->flags->quiet &&
+        !trial->pairing->benchmark->test && state->progress.failures <= FAILURES_ANNOUNCED) {
+        struct strbuf name = {0};
+        point_describe(&run->point, &name);
+        message_warning("%s: %s", strbuf_finish(&name, trial->arena), run->reason);
+    }
+    if (is_timed(state))
+        caveats_about_run(run);
+    return observed;
+}
+
+bool trial_run(struct state *state, size_t point, struct arena *arena)
+{
+    struct attempt attempt = {state};
+    struct failure made;
+    const struct failure *blocked = obstacle(state, point, &made);
+    if (!trial_prepare(state, point, state->plan.points[point].last_round + 1, arena,
+                       &attempt.trial))
+        return false;
+    bool done = true;
+    if (attempt.trial.settings.skip_reason) {
+        attempt.trial.run.status = STATUS_SKIPPED;
+        attempt.trial.run.reason = attempt.trial.settings.skip_reason;
+    } else if (blocked) {
+        attempt.failure = *blocked;
+        attempt.interrupted = interrupt_signal();
+    } else {
+        done = perform(&attempt);
+    }
+    if (done && !attempt.interrupted)
+        return store(&attempt);
+    parser_abandon(attempt.parser);
+    return done;
+}

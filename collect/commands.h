@@ -4,6 +4,7 @@
 
 #include "store/lib/base/command.h"
 
-extern const struct command collect_run_command;
+extern const struct command run_command, init_command, import_command, reparse_command,
+    profile_command, monitor_command;
 
 #endif

@@ -1,8 +1,8 @@
 #include "collect/commands.h"
 
 static const struct command *const commands[] = {
-    &collect_run_command,
-    NULL,
+    &run_command,     &init_command, &import_command, &reparse_command, &profile_command,
+    &monitor_command, NULL,
 };
 
 static const struct program program = {
@@ -12,7 +12,7 @@ static const struct program program = {
                    "rounds, and hands each run to pb-store as it ends. pb-report turns the stored "
                    "runs into tables, charts and verdicts.",
     .commands = commands,
-    .fallback = &collect_run_command,
+    .fallback = &run_command,
 };
 
 int main(int count, char **words)

@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,8 +8,6 @@
 #include "store/lib/base/message.h"
 #include "store/lib/record/jsonl.h"
 
-enum { COPY_SIZE = 256 * 1024 };
-
 struct append_flags {
     bool no_wait, quiet;
     const char *set_aside;
@@ -20,19 +17,11 @@ struct append_flags {
 static int stage(int source, const char *name, struct error *error)
 {
     int staged = file_temporary(error);
-    char *bytes = memory_resize(NULL, COPY_SIZE, 1);
-    ssize_t got = staged < 0 ? 0 : 1;
-    while (got &&
-           ((got = read(source, bytes, COPY_SIZE)) >= 0 ? write_all(staged, bytes, (size_t)got)
-                                                        : errno == EINTR)) {
-    }
-    if (staged >= 0 && (got || lseek(staged, 0, SEEK_SET) != 0)) {
-        error_write_system(error, got < 0 ? "cannot read %s" : "cannot stage %s in TMPDIR", name);
-        close(staged);
-        staged = -1;
-    }
-    free(bytes);
-    return staged;
+    if (staged < 0 || (descriptor_copy(source, staged, NULL) && lseek(staged, 0, SEEK_SET) == 0))
+        return staged;
+    error_write_system(error, "cannot read %s into TMPDIR", name);
+    close(staged);
+    return -1;
 }
 
 /* `staged` is -1 for a regular file, which is opened when its turn comes. */

@@ -1,6 +1,6 @@
 /*
  * The formats that `parse`, `import` and `reparse` read. A format is one file that defines a struct
- * format, and a line in the table in format.c. It takes lines, a JSON document or bytes, and gives
+ * format, and a line in the table in format.c. It takes lines, JSON documents or bytes, and gives
  * runs: a file of results gives many, and one program's output fills `reading->run`.
  */
 #ifndef PB_PARSE_FORMAT_H
@@ -13,12 +13,8 @@ struct reading;
 
 struct format {
     const char *name;
-    bool many;      /* it holds many benchmarks: in a campaign they become the run's rows */
-    bool scattered; /* in a campaign both streams count, not only the first that holds results */
-
-    /* For `import`: true for what only this format holds. Any may be NULL. */
-    bool (*knows_line)(const char *line);
-    bool (*knows_json)(struct json_object *document);
+    /* For `import`: a regular expression that the start of only such a file matches. */
+    const char *signature;
 
     /*
      * A format has read_line, read_json, both, or read_bytes. A line is UTF-8 without its end and
@@ -36,10 +32,14 @@ struct format {
     void (*release)(struct reading *reading);
 };
 
-/* In the order in which `import` tries them. Ends in NULL. */
-extern const struct format *const formats[];
+extern const struct format allocbench_format, hyperfine_format, jmh_format, pytest_format,
+    gbench_format, rebench_format, gobench_format, tflite_format, nvshmem_format, nccl_format,
+    osu_format, perf_format, nvidia_smi_format, msprof_format, memusage_format, chattymalloc_format,
+    json_values_format, csv_values_format, keyvalue_format;
 
 /* NULL, with a message that lists the formats, for an unknown name. */
 const struct format *format_find(const char *name, struct error *error);
+/* The format of a file that starts with this text, or NULL with such a message. */
+const struct format *format_recognise(const char *text, size_t length, struct error *error);
 
 #endif

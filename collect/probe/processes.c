@@ -19,7 +19,7 @@ struct walk {
 
 int process_open(pid_t process, const char *name, int flags)
 {
-    char path[PATH_SIZE];
+    char path[2 * PATH_SIZE];
     snprintf(path, sizeof path, "/proc/%d/%s", (int)process, name);
     return open(path, flags | O_CLOEXEC);
 }

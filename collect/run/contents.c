@@ -9,11 +9,8 @@
 #include "store/lib/base/file.h"
 #include "store/lib/base/text.h"
 
-enum { READ_SIZE = 256 * 1024 };
-
 static bool hash_file(const char *path, const struct stat *facts, struct hasher *hasher)
 {
-    static char bytes[READ_SIZE];
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     /* A program may be executable without being readable. */
     if (descriptor < 0 && errno == EACCES && access(path, X_OK) == 0) {
@@ -21,13 +18,10 @@ static bool hash_file(const char *path, const struct stat *facts, struct hasher 
         hasher_add(hasher, &facts->st_mtim.tv_sec, sizeof facts->st_mtim.tv_sec);
         return true;
     }
-    ssize_t got = -1;
-    while (descriptor >= 0 &&
-           ((got = read(descriptor, bytes, sizeof bytes)) > 0 || (got < 0 && errno == EINTR)))
-        hasher_add(hasher, bytes, got > 0 ? (size_t)got : 0);
+    bool done = descriptor >= 0 && descriptor_copy(descriptor, -1, hasher);
     if (descriptor >= 0)
         close(descriptor);
-    return got == 0;
+    return done;
 }
 
 /* What tools keep beside the files that matter changes without them. */

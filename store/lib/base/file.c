@@ -42,6 +42,21 @@ bool read_all(int descriptor, size_t limit, struct strbuf *contents)
     }
 }
 
+bool descriptor_copy(int source, int sink, struct hasher *hasher)
+{
+    char *bytes = memory_resize(NULL, READ_SIZE, 1);
+    ssize_t got;
+    while ((got = read(source, bytes, READ_SIZE)) > 0
+               ? sink < 0 || write_all(sink, bytes, (size_t)got)
+               : got < 0 && errno == EINTR)
+        if (hasher && got > 0)
+            hasher_add(hasher, bytes, (size_t)got);
+    int cause = errno;
+    free(bytes);
+    errno = cause;
+    return got == 0;
+}
+
 bool file_read(const char *path, size_t limit, struct strbuf *contents, struct error *error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);

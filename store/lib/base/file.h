@@ -3,12 +3,17 @@
 #define PB_BASE_FILE_H
 
 #include "store/lib/base/error.h"
+#include "store/lib/base/hash.h"
 #include "store/lib/base/strbuf.h"
 
 /* Writes every byte, through short writes and signals. False with errno set. */
 bool write_all(int descriptor, const void *bytes, size_t size);
 /* Adds what remains to be read. False with errno set, to EFBIG past `limit` bytes. */
 bool read_all(int descriptor, size_t limit, struct strbuf *contents);
+
+/* Passes what remains of `source` to `sink` unless that is -1, and to the hasher unless that is
+ * NULL. False with errno set. */
+bool descriptor_copy(int source, int sink, struct hasher *hasher);
 
 /* Adds the file's bytes as they are. For text that people wrote, see lines.h. */
 bool file_read(const char *path, size_t limit, struct strbuf *contents, struct error *error);

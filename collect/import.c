@@ -1,0 +1,253 @@
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "collect/commands.h"
+#include "collect/parse/file.h"
+#include "collect/run/sibling.h"
+#include "store/lib/base/file.h"
+#include "store/lib/base/message.h"
+#include "store/lib/base/names.h"
+#include "store/lib/record/builtin.h"
+#include "store/lib/record/jsonl.h"
+
+enum { FLUSH_SIZE = 256 * 1024, NAMES_SHOWN = 12 };
+
+struct import_flags {
+    const char *store, *format, *benchmark, *target;
+    struct pairs labels;
+    struct read_options options;
+    bool quiet;
+};
+
+struct importing {
+    const struct import_flags *flags;
+    int staged; /* the records of all files, which are stored in one commit */
+    struct strbuf lines;
+    struct arena scratch;
+
+    /* Of the current file. */
+    const char *stem;
+    const struct result_file *file;
+    uint64_t runs, failed, summaries;
+    struct names metrics, keys;
+};
+
+static bool flush(struct importing *importing, struct error *error)
+{
+    bool done = write_all(importing->staged, importing->lines.text, importing->lines.length);
+    strbuf_set_length(&importing->lines, 0);
+    return done || error_system(error, "cannot stage the runs in TMPDIR");
+}
+
+static struct pairs renamed_keys(struct importing *importing, const struct pairs *keys)
+{
+    struct pairs renamed = {0};
+    for (size_t i = 0; i < keys->count; i++) {
+        const char *name = keys->items[i].name;
+        name = key_is_reserved(name) ? arena_format(&importing->scratch, "%s_", name) : name;
+        if (!pairs_get(&importing->flags->labels, name))
+            *list_add(&importing->scratch, &renamed) = (struct pair){name, keys->items[i].value};
+        else
+            *list_add(&importing->scratch, &renamed) =
+                (struct pair){arena_format(&importing->scratch, "%s_", name), keys->items[i].value};
+        if (importing->keys.count <= NAMES_SHOWN)
+            names_add(&importing->keys, renamed.items[i].name);
+    }
+    return renamed;
+}
+
+/* What a flag displaces becomes an argument, so that runs which the file tells apart stay apart. */
+static void place(struct importing *importing, struct point *point)
+{
+    const struct import_flags *flags = importing->flags;
+    const struct format *format = importing->file->format;
+    struct arena *arena = &importing->scratch;
+    point->args = renamed_keys(importing, &point->args);
+    point->labels = renamed_keys(importing, &point->labels);
+    if (flags->benchmark && point->benchmark && format != &hyperfine_format &&
+        format != &osu_format && !text_equal(flags->benchmark, point->benchmark))
+        pairs_set(arena, &point->args, pairs_get(&point->args, "name") ? "benchmark_" : "name",
+                  point->benchmark);
+    if (flags->target && point->target && !text_equal(flags->target, point->target))
+        pairs_set(arena, &point->args, format == &hyperfine_format ? "command" : "target_",
+                  point->target);
+    point->benchmark = flags->benchmark   ? flags->benchmark
+                       : point->benchmark ? point->benchmark
+                                          : importing->stem;
+    point->target = flags->target ? flags->target : point->target;
+    for (size_t i = 0; i < flags->labels.count; i++)
+        *list_add(arena, &point->labels) = flags->labels.items[i];
+}
+
+static void note_metrics(struct importing *importing, const struct metrics *metrics)
+{
+    for (size_t i = 0;
+         i < metrics->count && importing->metrics.count <= NAMES_SHOWN && importing->runs < 1000;
+         i++)
+        names_add(&importing->metrics, metrics->items[i].name);
+}
+
+static bool take(void *context, const struct run *read, struct error *error)
+{
+    struct importing *importing = context;
+    struct run run = *read;
+    arena_reset(&importing->scratch);
+    place(importing, &run.point);
+    /* The same contents in the same place get the same ids, and so are stored once. */
+    struct strbuf where = {0};
+    struct hasher hasher = {importing->file->contents};
+    point_identity(&(struct point){importing->flags->benchmark ? importing->flags->benchmark : "",
+                                   importing->flags->target, .labels = importing->flags->labels},
+                   &where);
+    hasher_add(&hasher, where.text, where.length);
+    strbuf_release(&where);
+    struct hash hash = hasher_result(&hasher);
+    run.id = arena_format(&importing->scratch, "%016" PRIx64 "%06" PRIx64 "%010" PRIx64, hash.high,
+                          hash.low >> 40, importing->runs++);
+    importing->failed += run.status != STATUS_OK;
+    importing->summaries += run.role == ROLE_SUMMARY;
+    note_metrics(importing, &run.results.metrics);
+    if (run.results.rows.count)
+        note_metrics(importing, &run.results.rows.items[0].metrics);
+    if (!record_check_name("benchmark", run.point.benchmark, error) ||
+        !record_check_keys(&run.point.args, error))
+        return false;
+    run_write(&run, &importing->lines);
+    return importing->lines.length < FLUSH_SIZE || flush(importing, error);
+}
+
+static void add_names(struct strbuf *text, const char *lead, const struct names *names)
+{
+    for (size_t i = 0; i < names->count; i++)
+        strbuf_format(text, "%s%s", i ? ", " : lead,
+                      i < NAMES_SHOWN ? names->items[i].text : "...");
+}
+
+static void say_found(const struct importing *importing, const char *path,
+                      const struct reading *reading)
+{
+    struct strbuf text = {0};
+    strbuf_format(&text, "%s: %s, %ju run%s", path, reading->format->name,
+                  (uintmax_t)importing->runs, plural(importing->runs));
+    if (importing->failed)
+        strbuf_format(&text, ", %ju failed", (uintmax_t)importing->failed);
+    if (importing->summaries)
+        strbuf_format(&text, ", %ju marked as a summary for want of raw runs",
+                      (uintmax_t)importing->summaries);
+    add_names(&text, "; keys ", &importing->keys);
+    add_names(&text, "; metrics ", &importing->metrics);
+    if (reading->format == &csv_values_format && !reading->options.keys.count &&
+        importing->metrics.count > 1)
+        strbuf_add(&text, " (--keys makes a column of numbers a key)");
+    for (size_t i = 0; i < reading->omissions.count; i++) {
+        const struct omission *omission = &reading->omissions.items[i];
+        strbuf_format(&text, "\n  left out: %s (%zu%s%s)", omission->what, omission->count,
+                      omission->example ? ", such as " : "",
+                      omission->example ? omission->example : "");
+    }
+    message_note("%s", text.text);
+    strbuf_release(&text);
+}
+
+static bool import_file(struct importing *importing, struct arena *arena, const char *path,
+                        struct error *error)
+{
+    const struct import_flags *flags = importing->flags;
+    struct result_file file;
+    char *stem = arena_text(arena, text_equal(path, "-") ? "stdin" : path_name(path)),
+         *dot = strrchr(stem, '.');
+    if (dot && dot > stem)
+        *dot = '\0';
+    if (!result_file_open(&file, path, flags->format,
+                          flags->options.keys.count || flags->options.columns.count, error))
+        return false;
+    *importing = (struct importing){
+        flags, importing->staged, importing->lines, importing->scratch, stem, &file};
+    struct reading reading = {file.format, flags->options, take, importing};
+    bool done = result_file_read(&file, &reading, error);
+    if (done && !flags->quiet)
+        say_found(importing, path, &reading);
+    reading_release(&reading);
+    result_file_close(&file);
+    names_release(&importing->metrics);
+    names_release(&importing->keys);
+    importing->file = NULL;
+    return done;
+}
+
+static bool store(struct importing *importing, struct arena *arena, struct error *error)
+{
+    struct strings words = {0};
+    if (!flush(importing, error) || lseek(importing->staged, 0, SEEK_SET) != 0)
+        return false;
+    if (text_equal(importing->flags->store, "-"))
+        return descriptor_copy(importing->staged, STDOUT_FILENO, NULL) ||
+               error_system(error, "cannot write to standard output");
+    text_split(arena, importing->flags->quiet ? "append --quiet --" : "append --", ' ', &words);
+    strings_add(arena, &words, importing->flags->store);
+    if (sibling_run(arena, "pb-store", &words,
+                    &(struct child){.in = {STREAM_DESCRIPTOR, importing->staged}}, NULL,
+                    error) == EXIT_DONE)
+        return true;
+    const char *cause = text_after(error->message, "standard input:");
+    return cause ? error_set(error, "the store refuses the imported run number %s", cause) : false;
+}
+
+static int import(const struct invocation *invocation, struct error *error)
+{
+    struct importing importing = {invocation->settings, file_temporary(error)};
+    bool done = importing.staged >= 0 && (record_check_keys(&importing.flags->labels, error) ||
+                                          error_prefix(error, "--label: "));
+    for (size_t i = 0; done && i < invocation->operands.count; i++)
+        done = import_file(&importing, invocation->arena, invocation->operands.items[i], error);
+    done = done && store(&importing, invocation->arena, error);
+    strbuf_release(&importing.lines);
+    arena_release(&importing.scratch);
+    return done ? EXIT_DONE : EXIT_NOT_DONE;
+}
+
+#define AT(member) offsetof(struct import_flags, member)
+
+static const struct flag flags[] = {
+    {"store", 's', FLAG_TEXT, AT(store), "FILE",
+     "where runs are kept; - writes records to standard output", "results.h5"},
+    {"as", 0, FLAG_TEXT, AT(format), "FORMAT", "the format, where it cannot be told", NULL,
+     "tflite|gbench|perf|nvshmem|osu|nccl|nvidia-smi|msprof|hyperfine|gobench|jmh|pytest-benchmark|"
+     "rebench|allocbench|chattymalloc|memusage|csv|json|keyvalue"},
+    {"keys", 'k', FLAG_LIST, AT(options.keys), "NAME,NAME",
+     "the columns or fields that tell results apart (default: those that hold text)"},
+    {"benchmark", 'b', FLAG_TEXT, AT(benchmark), "NAME",
+     "the runs' benchmark (default: from the file, or its name)"},
+    {"target", 't', FLAG_TEXT, AT(target), "NAME", "the runs' target"},
+    {"label", 'l', FLAG_PAIRS, AT(labels), "KEY=VALUE", "a further key of every run"},
+    {"columns", 0, FLAG_LIST, AT(options.columns), "NAME,NAME",
+     "the heading of a table that has none"},
+    {"unit", 0, FLAG_PAIRS, AT(options.units), "METRIC=UNIT",
+     "the unit of a table's column that names none"},
+    {"delimiter", 0, FLAG_TEXT, AT(options.delimiter), "CHARACTER",
+     "what parts a table's cells, or tab"},
+    {"decimal", 0, FLAG_TEXT, AT(options.decimal), "SIGN", "the decimal sign", NULL, "point|comma"},
+    {"each-repetition", 0, FLAG_SWITCH, AT(options.each_repetition), NULL,
+     "count repetitions inside one process as runs, which makes intervals too narrow"},
+    {"quiet", 'q', FLAG_SWITCH, AT(quiet), NULL, "do not say what was found"},
+    {0},
+};
+
+const struct command import_command = {
+    .name = "import",
+    .summary = "store the results that other tools wrote",
+    .usage = "FILE... [options]",
+    .description =
+        "Tells each file's format by its contents, and says what it found and what it left out. "
+        "Either "
+        "all files are stored or none is. A file that was imported before is not stored again.",
+    .examples = "pb-collect import hyperfine.json\n"
+                "pb-collect import old.txt --target old -s go.h5\n"
+                "pb-collect import sizes.csv --keys allocator,threads --label commit=3f9a",
+    .groups = (const struct flag_group[]){{"Options", flags}, {0}},
+    .settings_size = sizeof(struct import_flags),
+    .least_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .run = import,
+};

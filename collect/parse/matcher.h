@@ -1,0 +1,41 @@
+/* Finds one metric's regular expression in a run's output. */
+#ifndef PB_PARSE_MATCHER_H
+#define PB_PARSE_MATCHER_H
+
+#include "collect/parse/figures.h"
+#include "collect/parse/pattern.h"
+#include "collect/parse/rules.h"
+#include "collect/run/capture.h"
+
+/* One match, as text. */
+struct found {
+    const char *value, *unit;
+    struct pairs keys;
+};
+
+struct findings {
+    LIST_OF(struct found);
+    struct arena arena;
+    size_t resume; /* where in the channel's text the search goes on */
+};
+
+/* Set the rule, and zero the rest. */
+struct matcher {
+    const struct metric_rule *rule;
+    struct pattern *pattern;
+    size_t value_group, unit_group, key_count;
+    struct findings channels[CHANNEL_COUNT];
+    const char *fault;
+};
+
+bool matcher_check(const struct metric_rule *rule, struct error *error);
+/* Takes the matches that start before `limit`. The caller then drops `dropped` bytes of the text.
+ */
+void matcher_search(struct matcher *matcher, enum channel channel, const char *text, size_t length,
+                    size_t limit, size_t dropped);
+/* Adds the metric or its rows. Finding nothing is no failure. */
+bool matcher_store(const struct matcher *matcher, enum decimal_sign sign, struct arena *arena,
+                   struct results *results, struct error *error);
+void matcher_release(struct matcher *matcher);
+
+#endif

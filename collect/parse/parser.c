@@ -1,0 +1,258 @@
+#include "collect/parse/parser.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "collect/parse/harvest.h"
+#include "collect/parse/matcher.h"
+#include "store/lib/base/child.h"
+#include "store/lib/base/file.h"
+
+/* Text is searched once there is this much of it. A match may reach as far as the overlap. */
+enum {
+    WINDOW = 1024 * 1024,
+    OVERLAP = 64 * 1024,
+    LOOK_BEHIND = 256,
+    LINE_LIMIT = OUTPUT_JSON_LIMIT
+};
+
+struct stream {
+    struct strbuf fresh; /* as it came */
+    struct strbuf text;  /* for the regular expressions */
+    struct strbuf line;  /* for the format: a line that has not ended */
+    bool line_too_long;
+    struct harvest harvest;
+};
+
+struct parser {
+    const struct parse_settings *settings;
+    struct stream streams[CHANNEL_COUNT];
+    struct matcher *matchers; /* by rule */
+    bool has_regex;
+    int script_input; /* the whole output, for a script; or -1 */
+    const char *fault;
+    struct arena arena;
+};
+
+static bool is_for_format(const struct parser *parser, enum channel channel)
+{
+    return parser->settings->stream != (channel == CHANNEL_OUT ? SOURCE_STDERR : SOURCE_STDOUT);
+}
+
+struct parser *parser_start(const struct parse_settings *settings)
+{
+    if (parse_settings_are_empty(settings))
+        return NULL;
+    struct parser *parser = memory_new(1, sizeof *parser);
+    struct error error;
+    parser->settings = settings;
+    parser->matchers = arena_new(&parser->arena, settings->metrics.count, sizeof *parser->matchers);
+    for (size_t i = 0; i < settings->metrics.count; i++) {
+        parser->matchers[i].rule = &settings->metrics.items[i];
+        parser->has_regex |= settings->metrics.items[i].regex != NULL;
+    }
+    parser->script_input = settings->command.count ? file_temporary(&error) : -1;
+    if (settings->command.count && parser->script_input < 0)
+        parser->fault = arena_text(&parser->arena, error.message);
+    for (size_t channel = 0;
+         settings->format && !settings->command.count && channel < CHANNEL_COUNT; channel++)
+        if (is_for_format(parser, channel))
+            harvest_start(&parser->streams[channel].harvest, settings,
+                          format_find(settings->format, &error));
+    return parser;
+}
+
+/* Takes colours out, and makes every line end a line feed. */
+static void clean(struct strbuf *text)
+{
+    strbuf_set_length(text, text_strip_escapes(text->text, text->length));
+    char *kept = text->length ? memchr(text->text, '\r', text->length) : NULL;
+    if (!kept)
+        return;
+    for (const char *at = kept; at < text->text + text->length; at++)
+        if (*at != '\r' || at[1] != '\n')
+            *kept++ = *at == '\r' ? '\n' : *at;
+    strbuf_set_length(text, (size_t)(kept - text->text));
+}
+
+static void give_lines(struct stream *stream, const char *text, size_t length, bool last)
+{
+    for (const char *end = text + length, *feed; text < end || (last && stream->line.length);
+         text = feed ? feed + 1 : end) {
+        feed = memchr(text, '\n', (size_t)(end - text));
+        stream->line_too_long |= stream->line.length > LINE_LIMIT;
+        strbuf_add_bytes(&stream->line, text,
+                         stream->line_too_long ? 0 : (size_t)((feed ? feed : end) - text));
+        if (!feed && !last)
+            return;
+        harvest_line(&stream->harvest, stream->line.text,
+                     stream->line_too_long ? 0 : stream->line.length, feed != NULL);
+        strbuf_set_length(&stream->line, 0);
+        stream->line_too_long = false;
+    }
+}
+
+static void digest(struct parser *parser, enum channel channel, bool last)
+{
+    struct stream *stream = &parser->streams[channel];
+    struct strbuf *text = &stream->text;
+    clean(&stream->fresh);
+    if (stream->harvest.reading.format)
+        give_lines(stream, strbuf_text(&stream->fresh), stream->fresh.length, last);
+    strbuf_add_bytes(text, strbuf_text(&stream->fresh),
+                     parser->has_regex ? stream->fresh.length : 0);
+    strbuf_set_length(&stream->fresh, 0);
+    if (!last && text->length <= 2 * OVERLAP)
+        return;
+    size_t limit = last ? text->length : text->length - OVERLAP,
+           dropped = last ? 0 : limit - LOOK_BEHIND;
+    for (size_t i = 0; i < parser->settings->metrics.count; i++)
+        if (parser->matchers[i].rule->regex)
+            matcher_search(&parser->matchers[i], channel, text->text, text->length, limit, dropped);
+    memmove(text->text, text->text + dropped, text->length - dropped);
+    strbuf_set_length(text, text->length - dropped);
+}
+
+void parser_hear(void *context, enum channel channel, const char *bytes, size_t size)
+{
+    struct parser *parser = context;
+    if (!parser)
+        return;
+    /* A script gets standard output, unless `stream` asks for the other. */
+    if (parser->script_input >= 0 &&
+        (channel == CHANNEL_ERR) == (parser->settings->stream == SOURCE_STDERR) &&
+        !write_all(parser->script_input, bytes, size))
+        parser->fault = "the output does not fit in TMPDIR, where it waits for the parse script";
+    struct strbuf *fresh = &parser->streams[channel].fresh;
+    strbuf_add_bytes(fresh, bytes, size);
+    if (fresh->length >= WINDOW && (bytes[size - 1] != '\r' || fresh->length >= 2 * WINDOW))
+        digest(parser, channel, false);
+}
+
+static bool run_script(struct parser *parser, const char *folder, struct error *error)
+{
+    const struct parse_settings *settings = parser->settings;
+    struct child script = {.folder = folder, .in = {STREAM_DESCRIPTOR, parser->script_input}};
+    struct strbuf out = {0}, err = {0};
+    struct stream *stream = &parser->streams[CHANNEL_OUT];
+    strings_add_all(&parser->arena, &script.words, &settings->command);
+    bool done = lseek(parser->script_input, 0, SEEK_SET) == 0
+                    ? child_run(&script, NULL, &out, &err, error)
+                    : error_system(error, "cannot reread the output");
+    const char *said = text_trim(strbuf_finish(&err, &parser->arena)),
+               *last_line = strrchr(said, '\n');
+    if (done && script.status)
+        done = error_set(error, "the parse script ended with status %d%s%.300s", script.status,
+                         *said ? ": " : "", last_line ? last_line + 1 : said);
+    if (done) {
+        bool is_json = out.length && strchr("{[", out.text[strspn(out.text, " \t\n")]);
+        harvest_start(&stream->harvest, settings,
+                      settings->format ? format_find(settings->format, error)
+                      : is_json        ? &json_values_format
+                                       : &keyvalue_format);
+        clean(&out);
+        give_lines(stream, strbuf_text(&out), out.length, true);
+    }
+    strbuf_release(&out);
+    return done;
+}
+
+/* The first stream that holds results counts. */
+static bool store_format(struct parser *parser, struct arena *arena, struct run *run,
+                         struct error *error)
+{
+    const char *format = parser->settings->format ? parser->settings->format : "the parse script's",
+               *failure = NULL;
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+        struct harvest *harvest = &parser->streams[channel].harvest;
+        bool has_results = harvest->reading.format && harvest_finish(harvest);
+        if (harvest->fault && (has_results || !failure))
+            failure = arena_format(arena, "%s, %s", channel == CHANNEL_OUT ? "stdout" : "stderr",
+                                   harvest->fault);
+        failure = failure ? failure : harvest->failure;
+        if (has_results && harvest->fault)
+            break;
+        if (has_results) {
+            harvest_store(harvest, arena, run);
+            return true;
+        }
+    }
+    return error_set(error, "no %s results could be read from the output%s%s", format,
+                     failure ? ": " : "", failure ? failure : "");
+}
+
+/* The store wants each name to be one kind of key. */
+static bool settle_row_keys(struct arena *arena, struct run *run, struct error *error)
+{
+    for (size_t i = 0; i < run->results.rows.count; i++) {
+        struct pairs *keys = &run->results.rows.items[i].keys;
+        for (size_t j = 0; j < keys->count; j++)
+            if (key_is_reserved(keys->items[j].name) || point_get(&run->point, keys->items[j].name))
+                keys->items[j].name = arena_format(arena, "row_%s", keys->items[j].name);
+        if (!record_check_keys(keys, error)) {
+            run->results.rows.count = 0;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool store_all(struct parser *parser, const char *folder, struct arena *arena,
+                      struct run *run, struct error *error)
+{
+    const struct parse_settings *settings = parser->settings;
+    if (parser->fault)
+        return error_set(error, "%s", parser->fault);
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
+        digest(parser, channel, true);
+    bool done = true;
+    for (size_t i = 0; i < settings->metrics.count; i++) {
+        struct error own;
+        if (!matcher_store(&parser->matchers[i], decimal_sign_named(settings->options.decimal),
+                           arena, &run->results, &own) &&
+            done)
+            done = error_set(error, "the metric \"%s\": %s", settings->metrics.items[i].name,
+                             own.message);
+    }
+    done = done && (!settings->command.count || run_script(parser, folder, error)) &&
+           ((!settings->format && !settings->command.count) ||
+            store_format(parser, arena, run, error));
+    struct strings missing = {0};
+    for (size_t i = 0; i < settings->metrics.count; i++)
+        if (!settings->metrics.items[i].optional &&
+            !meanings_find(&run->results.meanings, settings->metrics.items[i].name))
+            strings_add(arena, &missing, settings->metrics.items[i].name);
+    return settle_row_keys(arena, run, error) && done &&
+           (!missing.count ||
+            error_set(error, "the output lacks the metric%s %s", plural(missing.count),
+                      strings_join(arena, &missing, ", ")));
+}
+
+void parser_finish(struct parser *parser, const char *folder, struct arena *arena, struct run *run)
+{
+    struct error error;
+    if (parser && run->status == STATUS_OK && !store_all(parser, folder, arena, run, &error)) {
+        run->status = STATUS_INVALID;
+        run->reason = arena_text(arena, error.message);
+    }
+    parser_abandon(parser);
+}
+
+void parser_abandon(struct parser *parser)
+{
+    if (!parser)
+        return;
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+        struct stream *stream = &parser->streams[channel];
+        strbuf_release(&stream->fresh);
+        strbuf_release(&stream->text);
+        strbuf_release(&stream->line);
+        harvest_release(&stream->harvest);
+    }
+    for (size_t i = 0; i < parser->settings->metrics.count; i++)
+        matcher_release(&parser->matchers[i]);
+    if (parser->script_input >= 0)
+        close(parser->script_input);
+    arena_release(&parser->arena);
+    free(parser);
+}

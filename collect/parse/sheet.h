@@ -1,0 +1,48 @@
+/*
+ * CSV as people save it. The first lines are held back to find the delimiter, the heading and the
+ * decimal sign; from then on it streams.
+ */
+#ifndef PB_PARSE_SHEET_H
+#define PB_PARSE_SHEET_H
+
+#include <csv.h>
+
+#include "collect/parse/figures.h"
+#include "collect/parse/reading.h"
+
+/* NULL is a bare field, and "" one that was quoted. */
+struct sheet_row {
+    struct strings cells;
+    size_t line;
+};
+
+struct sheet_rows {
+    LIST_OF(struct sheet_row);
+};
+
+/* It is the start of its format's state. */
+struct sheet {
+    /* Set by the format before the first line. `begin` sees the rows that were held back, which
+     * then go to `row`. */
+    bool (*begin)(struct reading *reading, const struct sheet_rows *first, struct error *error);
+    bool (*row)(struct reading *reading, const char *const *cells, struct error *error);
+
+    struct strings headings;
+    char delimiter;
+    enum decimal_sign decimal;
+
+    /* Private. */
+    bool streaming, has_parser;
+    struct strings held;
+    size_t held_bytes, line;
+    struct csv_parser parser;
+    struct arena cell_arena;
+    struct sheet_row current;
+    struct sheet_rows rows;
+};
+
+bool sheet_read_line(struct reading *reading, char *line, struct error *error);
+bool sheet_finish(struct reading *reading, struct error *error);
+void sheet_release(struct reading *reading);
+
+#endif

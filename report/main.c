@@ -1,7 +1,9 @@
 #include "report/commands.h"
+#include "store/lib/hdf5/offer.h"
 
 static const struct command *const commands[] = {
-    NULL,
+    &summary_command, &runs_command,        &compare_command, &history_command,
+    &plot_command,    &allocations_command, &html_command,    NULL,
 };
 
 static const struct program program = {
@@ -11,6 +13,8 @@ static const struct program program = {
                    "it. It needs nothing but that file, and can follow a campaign that is still "
                    "running.",
     .commands = commands,
+    .fallback = &summary_command,
+    .complete = store_offer,
 };
 
 int main(int count, char **words)

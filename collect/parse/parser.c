@@ -79,7 +79,7 @@ static void give_lines(struct stream *stream, const char *text, size_t length, b
 {
     for (const char *end = text + length, *feed; text < end || (last && stream->line.length);
          text = feed ? feed + 1 : end) {
-        feed = memchr(text, '\n', (size_t)(end - text));
+        feed = text < end ? memchr(text, '\n', (size_t)(end - text)) : NULL;
         stream->line_too_long |= stream->line.length > LINE_LIMIT;
         strbuf_add_bytes(&stream->line, text,
                          stream->line_too_long ? 0 : (size_t)((feed ? feed : end) - text));

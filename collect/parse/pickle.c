@@ -13,7 +13,7 @@ struct machine {
     struct stack stack, memo; /* on the heap. A NULL on the stack is a mark */
     size_t values;
     const char *fault;
-    struct pickled spare; /* stands in after a fault */
+    struct pickled *spare; /* stands in after a fault */
 };
 
 static const unsigned char *take_bytes(struct machine *machine, uint64_t size)
@@ -71,7 +71,7 @@ static struct pickled *below(struct machine *machine, size_t depth)
     if (depth < machine->stack.count && machine->stack.items[machine->stack.count - 1 - depth])
         return machine->stack.items[machine->stack.count - 1 - depth];
     machine->fault = "it takes a value that is not there";
-    return &machine->spare;
+    return machine->spare;
 }
 
 static struct pickled *pop(struct machine *machine)
@@ -250,7 +250,8 @@ static void step(struct machine *machine, unsigned char opcode)
 struct pickled *pickle_read(struct arena *arena, const unsigned char *bytes, size_t size,
                             struct error *error)
 {
-    struct machine machine = {arena, bytes, bytes + size};
+    struct machine machine = {arena, bytes, bytes + size,
+                              .spare = arena_new(arena, 1, sizeof *machine.spare)};
     for (unsigned char opcode;
          (opcode = (unsigned char)take_number(&machine, 1)) != '.' && !machine.fault;)
         step(&machine, opcode);

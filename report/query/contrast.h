@@ -44,6 +44,7 @@ struct contrast {
     struct shift shift;
     double p_adjusted, threshold;
     enum verdict verdict;
+    bool worked;    /* the baseline has runs that are ok, so a failure or a gap is news */
     size_t overall; /* its candidate's and metric's place in the list of overalls */
 };
 
@@ -67,15 +68,20 @@ struct contrasts {
     struct {
         LIST_OF(struct overall);
     } overalls;
+    size_t compared;         /* the lines that have values on both sides */
     size_t runs_needed;      /* on each side, where some verdict is too_few_runs */
     struct strings warnings; /* the selection's too */
 };
 
-/* These make their own selections, and live until the sources are closed. */
-struct contrasts *contrast_within(struct source *source, const struct query *query,
-                                  const struct contrast_flags *flags, struct error *error);
-struct contrasts *contrast_between(struct source *older, struct source *newer,
+/* These make their own selections, and live in the arena. */
+struct contrasts *contrast_within(struct arena *arena, struct store *store,
+                                  const struct query *query, const struct contrast_flags *flags,
+                                  struct error *error);
+struct contrasts *contrast_between(struct arena *arena, struct store *older, struct store *newer,
                                    const struct query *query, const struct contrast_flags *flags,
                                    struct error *error);
+
+/* The exit status of a gate. */
+int contrasts_gate(const struct contrasts *contrasts, bool allow_missing, bool strict);
 
 #endif

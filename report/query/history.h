@@ -49,8 +49,8 @@ struct history {
     struct strings warnings; /* the selection's too */
 };
 
-/* Makes its own selection, and lives until the source is closed. */
-struct history *history_find(struct source *source, const struct query *query,
+/* Makes its own selection, and lives in the arena. */
+struct history *history_find(struct arena *arena, struct store *store, const struct query *query,
                              const struct history_flags *flags, struct error *error);
 
 #endif

@@ -1,21 +1,19 @@
 /*
  * Selects runs from a store and sorts them into groups: filter, derive, group.
  *
- *     struct source *source = source_open(arena, path, error);
  *     struct query query = {.flags = settings->query, .metrics = METRICS_MAIN};
- *     struct selection *selection = query_select(source, &query, error);
+ *     struct selection *selection = query_select(arena, store, &query, error);
  *     ...
  *     warnings_print(&selection->warnings);
- *     source_close(source);
  *
- * A source serves any number of queries. Selections live until it is closed. Nothing here prints,
- * but warnings_print.
+ * A selection lives in the arena, and borrows from the store. Only warnings_print prints.
  */
 #ifndef PB_QUERY_QUERY_H
 #define PB_QUERY_QUERY_H
 
+#include "report/query/derive.h"
 #include "store/lib/base/command.h"
-#include "store/lib/record/record.h"
+#include "store/lib/hdf5/scan.h"
 
 struct query_flags {
     struct strings metrics, where, by, pool, derive, roles;
@@ -26,26 +24,30 @@ extern const struct flag query_flag_table[];
 
 /* Which metrics to read when --metric names none. Derived ones are always among them. */
 enum metric_choice {
-    METRICS_MAIN,  /* declared or parsed ones, wall time and peak memory; else all */
-    METRICS_GATED, /* declared or parsed ones; else wall time */
+    METRICS_MAIN,   /* declared or parsed ones, wall time and peak memory; else all */
+    METRICS_JUDGED, /* declared or parsed ones; else wall time */
     METRICS_ALL,
-    METRICS_NONE, /* for those who read whole runs */
 };
 
 struct query {
     struct query_flags flags; /* a subcommand may add to its copy, such as a key to split by */
     enum metric_choice metrics;
-    bool keep_runs;   /* fill in the numbers of runs, in groups and samples */
-    bool every_build; /* also the runs of other builds, as --by build does */
-    bool allow_empty; /* otherwise a selection without runs is an error */
+    bool without_values;   /* for those who read whole runs: groups have no samples */
+    bool keep_runs;        /* fill in the numbers of runs, in groups and samples */
+    bool with_times;       /* fill in when each group was measured */
+    bool all_runs;         /* also those of other builds, and from before --fresh */
+    bool allow_empty;      /* otherwise a selection without runs is an error */
+    const char *points_of; /* a batch: only the points that it ran */
 };
 
 /* One metric in one group: a value for each ok run that has it, in stored order. */
 struct sample {
     const struct meaning *meaning; /* never NULL; its unit may be */
     double *values;
-    uint64_t *runs; /* with keep_runs: each value's run. Samples of a group share their order */
+    uint32_t *runs; /* with keep_runs: each value's run */
     size_t count, capacity;
+    size_t metric;     /* its place in the selection's metrics */
+    uint32_t last_run; /* private */
 };
 
 /*
@@ -55,17 +57,18 @@ struct sample {
 struct group {
     struct pairs keys; /* in the selection's order; a key that the group lacks is left out */
     enum role role;
+    const struct stored_benchmark *benchmark; /* of its first run */
     const struct group *parent; /* for rows: the group of their runs, which may not be selected */
-    size_t row_order;           /* for rows: ascends in the order in which they were printed */
+    size_t order;               /* ascends in the order first stored, or printed */
     size_t ok, failed, skipped; /* runs; `failed` takes in timeouts and invalid ones */
-    int64_t first_start, last_start;
+    int64_t first_start, last_start; /* with_times; MOMENT_UNKNOWN otherwise */
     struct strings hosts, batches;
     /* In the order of the selection's metrics. Empty samples stand where every run failed. */
     struct {
         LIST_OF(struct sample);
     } samples;
     struct {
-        LIST_OF(uint64_t);
+        LIST_OF(uint32_t);
     } runs; /* with keep_runs, and not for rows: the runs of any status, in stored order */
 };
 
@@ -83,35 +86,21 @@ struct key {
 };
 
 struct selection {
-    struct source *source;
+    struct store *store;
     struct arena *arena;
     struct {
         LIST_OF(struct key);
     } keys;
     struct strings metrics; /* as --metric lists them; else the most telling first */
+    struct derivations derivations;
+    struct filters row_filters;
     struct {
         LIST_OF(struct group *);
     } groups; /* by benchmark, then by the other keys' values, with the target last */
     struct strings warnings;
 };
 
-struct source *source_open(struct arena *arena, const char *path, struct error *error);
-void source_close(struct source *source);
-const char *source_path(const struct source *source);
-/* A whole run, amended, with its rows, series and output. It lives in the given arena. */
-bool source_read_run(struct source *source, uint64_t number, struct arena *arena, struct run *run,
-                     struct error *error);
-size_t source_batch_count(const struct source *source);
-const struct batch *source_batch(const struct source *source, size_t index);
-/* Every target of the store in the campaign's order, so that its style is the same everywhere. */
-const struct strings *source_targets(const struct source *source);
-/* Each of these is NULL if the store does not say. */
-const char *source_target_color(const struct source *source, const char *target);
-const char *source_description(const struct source *source, const char *benchmark);
-const struct meaning *source_meaning(const struct source *source, const char *benchmark,
-                                     const char *metric);
-
-struct selection *query_select(struct source *source, const struct query *query,
+struct selection *query_select(struct arena *arena, struct store *store, const struct query *query,
                                struct error *error);
 
 /* The key, or NULL. */
@@ -121,15 +110,23 @@ const struct key *selection_need_key(const struct selection *selection, const ch
                                      const char *flag, struct error *error);
 /* The sample, or NULL. */
 const struct sample *group_sample(const struct group *group, const char *metric);
-/*
- * The runs that have both of a group's metrics, as two arrays in the arena. Needs keep_runs.
- * Returns their length.
- */
-size_t samples_align(struct arena *arena, const struct sample *x, const struct sample *y,
-                     double **x_values, double **y_values);
-/* A value as people read it: the ids of builds and batches are cut to a prefix that selects them.
- */
-const char *key_value_shown(const struct selection *selection, const char *key, const char *value);
+/* The keys without one or two of them. Either name may be NULL. */
+struct pairs keys_without(struct arena *arena, const struct pairs *keys, const char *name,
+                          const char *other);
+/* "loop jemalloc threads=2" */
+const char *keys_text(struct arena *arena, const struct pairs *keys);
+/* Whether a row's keys pass the selection's filters on the row keys of its benchmark. */
+bool selection_accepts_row(const struct selection *selection,
+                           const struct stored_benchmark *benchmark, const struct pairs *keys);
+/* A value as people read it: the id of a build or batch is cut to a prefix that selects it. */
+const char *key_value_shown(struct arena *arena, const char *key, const char *value);
+
+/* Every target of the store's campaigns in their order, and then `more`. */
+struct strings campaign_targets(struct arena *arena, const struct store *store,
+                                const struct strings *more);
+/* Each is NULL if the store does not say. */
+const char *target_color(const struct store *store, const char *target);
+const char *benchmark_description(const struct store *store, const char *benchmark);
 
 void warnings_print(const struct strings *warnings);
 

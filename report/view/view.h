@@ -14,6 +14,7 @@ struct summary_layout {
     bool exact;
     bool full;         /* a table for each metric, with every statistic */
     bool ends;         /* of the rows that a run printed, only the first and the last */
+    bool winner;       /* close with the target that won */
     const char *pivot; /* a key whose values each get a column, or NULL */
     const char *sort;  /* a key, metric or statistic, with "-" before it to descend; or NULL */
     struct strings percentiles;
@@ -29,6 +30,12 @@ struct contrast_layout {
 
 void view_contrasts(const struct contrasts *contrasts, const struct contrast_layout *layout,
                     struct tables *tables);
+/* "2 worse, 1 unclear, 9 same" */
+const char *verdicts_counted(const struct contrasts *contrasts);
 void view_history(const struct history *history, bool exact, struct tables *tables);
+
+/* The selection has kept its runs and no values. The table reads the store when it is printed. */
+bool view_runs(struct selection *selection, const struct strings *pooled, bool exact,
+               struct tables *tables, struct error *error);
 
 #endif

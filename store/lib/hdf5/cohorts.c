@@ -96,6 +96,7 @@ static uint32_t new_cohort(struct finder *finder, uint32_t point, uint32_t numbe
                             context->host,
                             context->build,
                             context->batch};
+    cohort.benchmark = store_benchmark(finder->store, cohort.point->benchmark);
     *list_add(NULL, finder->cohorts) = cohort;
     return (uint32_t)finder->cohorts->count - 1;
 }

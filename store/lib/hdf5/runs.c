@@ -240,7 +240,7 @@ bool store_read_run(struct store *store, uint64_t number, unsigned parts, struct
     read_fields(store, number, parts, arena, run);
     if (!*failed)
         read_results(store, number, parts, arena, &run->results);
-    if (!*failed)
+    if (!*failed && !(parts & WITHOUT_MEANINGS))
         add_meanings(store, arena, run);
     bool sound = store_check(store, error);
     for (size_t i = 0, count = parts & WITH_AMENDMENTS ? store_amendment_count(store, number) : 0;

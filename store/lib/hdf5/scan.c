@@ -164,8 +164,9 @@ static void read_whole_runs(struct scan *scan)
         struct run run;
         if (!is_wanted(scan, i))
             continue;
-        scan->failed = !store_read_run(scan->store, block->first + i, WITH_AMENDMENTS, &arena, &run,
-                                       &scan->error);
+        scan->failed =
+            !store_read_run(scan->store, block->first + i, WITH_AMENDMENTS | WITHOUT_MEANINGS,
+                            &arena, &run, &scan->error);
         if (scan->failed)
             break;
         block->status[i] = (uint8_t)run.status;

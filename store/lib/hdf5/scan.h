@@ -29,6 +29,7 @@ struct cohort {
     const char *host, *build, *batch;
     enum standing standing;
     uint32_t run_count, last_run;
+    const struct stored_benchmark *benchmark;
     bool skipped; /* for the caller to set: blocks without other runs are not read */
 };
 

@@ -69,6 +69,12 @@ static void read_batches(struct store *store)
             hdf5_file_fault(&store->container->file, "a batch stands twice or has no id");
         else
             *list_add(&store->arena, &store->catalogue.batches) = record.batch;
+        for (size_t j = 0; j < record.batch.benchmarks.count; j++) {
+            const struct batch_benchmark *named = &record.batch.benchmarks.items[j];
+            size_t at = names_find(&store->benchmark_names, named->name);
+            if (at < store->catalogue.benchmarks.count && named->description)
+                store->catalogue.benchmarks.items[at].description = named->description;
+        }
     }
 }
 

@@ -37,7 +37,8 @@ struct stored_benchmark {
     struct {
         LIST_OF(struct stored_key);
     } keys;
-    uint32_t number; /* equal for benchmarks that share these lists */
+    const char *description; /* from the latest batch that has one, or NULL */
+    uint32_t number;         /* equal for benchmarks that share these lists */
 };
 
 struct catalogue {
@@ -83,7 +84,8 @@ bool store_read_batch(struct store *store, size_t index, struct arena *arena, st
 enum run_parts {
     WITH_SERIES = 1,
     WITH_OUTPUT = 2,
-    WITH_AMENDMENTS = 4, /* applied; without this, the run is as it was first stored */
+    WITH_AMENDMENTS = 4,  /* applied; without this, the run is as it was first stored */
+    WITHOUT_MEANINGS = 8, /* for those who ask the catalogue */
     WHOLE_RUN = WITH_SERIES | WITH_OUTPUT | WITH_AMENDMENTS,
 };
 

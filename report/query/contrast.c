@@ -1,0 +1,311 @@
+#include "report/query/contrast.h"
+
+#include <math.h>
+
+#include "report/query/verdict.h"
+#include "store/lib/base/names.h"
+#include "store/lib/base/number.h"
+#include "store/lib/hdf5/offer.h"
+
+#define USUAL_THRESHOLD 0.02
+
+const struct flag contrast_flag_table[] = {
+    {"baseline", 'b', FLAG_TEXT, offsetof(struct contrast_flags, baseline), "KEY=VALUE",
+     "what the key's other values are set against; a bare name is a target"},
+    {"candidate", 'c', FLAG_TEXT, offsetof(struct contrast_flags, candidate), "KEY=VALUE",
+     "set only this value against it"},
+    {"threshold", 0, FLAG_LIST, offsetof(struct contrast_flags, thresholds), "[METRIC=]PERCENT",
+     "the least change that matters (default 2%)"},
+    {0},
+};
+
+/* The groups that differ only in their side. */
+struct meeting {
+    struct pairs keys; /* without the compared one */
+    const struct group *
+        *sides; /* the baseline, then each candidate; NULL where it lacks the point */
+    const struct group *any;
+    bool has_rows;
+};
+
+struct pairing_up {
+    struct arena *arena;
+    struct contrasts *contrasts;
+    struct strings candidates;
+    double threshold;
+    struct metrics thresholds;
+    struct names identities;
+    LIST_OF(struct meeting);
+    struct error *error;
+};
+
+static bool read_thresholds(struct pairing_up *pairing, const struct strings *texts,
+                            struct store *store)
+{
+    struct strings known = {0};
+    pairing->threshold = USUAL_THRESHOLD;
+    if (texts->count)
+        store_metric_names(store, IN_RUNS | IN_ROWS, pairing->arena, &known);
+    strings_add_all(pairing->arena, &known, &pairing->contrasts->selection->metrics);
+    for (size_t i = 0; i < texts->count; i++) {
+        const char *text = texts->items[i], *equals = strrchr(text, '='),
+                   *typed =
+                       equals ? arena_bytes(pairing->arena, text, (size_t)(equals - text)) : NULL;
+        double share;
+        if (!fraction_parse(equals ? equals + 1 : text, &share, pairing->error))
+            return error_prefix(pairing->error, "--threshold: ");
+        if (share >= 1 && !text_ends_with(text, "%"))
+            return error_set(pairing->error,
+                             "--threshold %s: without a sign this is %g%%; write it like 2%%", text,
+                             share * 100);
+        if (typed && !metric_named(&known, typed)) {
+            error_write(pairing->error, "--threshold: there is no metric \"%s\"", typed);
+            error_list(pairing->error, "there are", known.items, known.count);
+            return false;
+        }
+        if (typed)
+            metrics_set(pairing->arena, &pairing->thresholds, metric_named(&known, typed), share);
+        else
+            pairing->threshold = share;
+    }
+    return true;
+}
+
+static struct meeting *meeting_of(struct pairing_up *pairing, const struct group *group,
+                                  bool may_add)
+{
+    struct pairs keys = keys_without(
+        pairing->arena, &group->keys, pairing->contrasts->key,
+        group->role == ROLE_TIMED && text_equal(pairs_get(&group->keys, "role"), "timed") ? "role"
+                                                                                          : NULL);
+    struct strbuf identity = {0};
+    strbuf_add_char(&identity, group->parent ? 'r' : 'g');
+    keys_identity(&keys, &identity);
+    size_t at = may_add ? names_add_bytes(&pairing->identities, identity.text, identity.length)
+                        : names_find_bytes(&pairing->identities, identity.text, identity.length);
+    strbuf_release(&identity);
+    if (at == pairing->count)
+        *list_add(pairing->arena, pairing) = (struct meeting){
+            keys, arena_new(pairing->arena, pairing->candidates.count + 1, sizeof(struct group *)),
+            group};
+    return at < pairing->count ? &pairing->items[at] : NULL;
+}
+
+/* Runs that all failed printed no rows, so it is their point that tells. */
+static const struct group *side_of(struct pairing_up *pairing, const struct meeting *meeting,
+                                   size_t side)
+{
+    const struct meeting *point = !meeting->sides[side] && meeting->any->parent
+                                      ? meeting_of(pairing, meeting->any->parent, false)
+                                      : NULL;
+    return point && point->sides[side] && !point->sides[side]->ok ? point->sides[side]
+                                                                  : meeting->sides[side];
+}
+
+static struct contrast_side describe_side(const struct group *group, const char *metric)
+{
+    const struct sample *sample = group_sample(group, metric);
+    return (struct contrast_side){group, sample ? sample->count : 0, group ? group->failed : 0,
+                                  sample ? stats_median(sample->values, sample->count).value : NAN};
+}
+
+static bool add_line(struct pairing_up *pairing, const struct meeting *meeting, size_t candidate,
+                     const struct group *const sides[2], const struct meaning *meaning)
+{
+    const struct sample *other = group_sample(sides[1], meaning->metric);
+    const struct metric *threshold = metrics_find(&pairing->thresholds, meaning->metric);
+    if (other && other->meaning->unit && meaning->unit &&
+        !text_equal(other->meaning->unit, meaning->unit))
+        return error_set(
+            pairing->error,
+            "\"%s\" is in %s on one side and in %s on the other; leave it out with --metric",
+            meaning->metric, meaning->unit, other->meaning->unit);
+    struct contrast line = {pairs_copy(pairing->arena, &meeting->keys),
+                            pairing->candidates.items[candidate],
+                            other && other->meaning->better ? other->meaning : meaning,
+                            describe_side(sides[0], meaning->metric),
+                            describe_side(sides[1], meaning->metric),
+                            .threshold = threshold ? threshold->value : pairing->threshold};
+    line.worked = line.before.count > 0;
+    if (pairing->contrasts->key)
+        pairs_set(pairing->arena, &line.keys, pairing->contrasts->key, line.candidate);
+    /* Where a point of nothing but rows failed on one side, the other side's rows have the lines.
+     */
+    bool told_by_rows = !meeting->any->parent && meeting->has_rows && !line.before.count &&
+                        !line.after.count &&
+                        (!sides[0] || !sides[1] || sides[0]->ok || sides[1]->ok);
+    if (!told_by_rows &&
+        (line.before.count || line.after.count || line.before.failed || line.after.failed))
+        *list_add(pairing->arena, &pairing->contrasts->lines) = line;
+    return true;
+}
+
+static bool share_any(const struct strings *left, const struct strings *right)
+{
+    for (size_t i = 0; i < left->count && i < 100; i++)
+        if (strings_contain(right, left->items[i]))
+            return true;
+    return false;
+}
+
+static void add_warnings(struct pairing_up *pairing)
+{
+    struct contrasts *contrasts = pairing->contrasts;
+    const char *machines = NULL;
+    bool apart = false;
+    for (size_t i = 0; i < contrasts->lines.count; i++) {
+        const struct group *a = contrasts->lines.items[i].before.group,
+                           *b = contrasts->lines.items[i].after.group;
+        if (!a || !b)
+            continue;
+        if (!machines && a->hosts.count && b->hosts.count && !share_any(&a->hosts, &b->hosts))
+            machines = arena_format(pairing->arena,
+                                    "the sides come from different machines (%s and %s), so a "
+                                    "difference may be the machines'",
+                                    a->hosts.items[0], b->hosts.items[0]);
+        bool timed = a->first_start != MOMENT_UNKNOWN && b->first_start != MOMENT_UNKNOWN;
+        apart |= !share_any(&a->batches, &b->batches) &&
+                 (timed ? a->last_start < b->first_start || b->last_start < a->first_start
+                        : a->batches.count && b->batches.count);
+    }
+    if (machines)
+        strings_add(pairing->arena, &contrasts->warnings, machines);
+    if (apart)
+        strings_add(pairing->arena, &contrasts->warnings,
+                    "the sides were not interleaved, so drift of the machine can pass for a "
+                    "change; measure both as targets of one campaign");
+}
+
+static struct contrasts *finish(struct pairing_up *pairing)
+{
+    bool done = true;
+    for (size_t i = 0; i < pairing->count; i++) {
+        struct meeting *point = pairing->items[i].any->parent
+                                    ? meeting_of(pairing, pairing->items[i].any->parent, false)
+                                    : NULL;
+        if (point)
+            point->has_rows = true;
+    }
+    for (size_t i = 0; i < pairing->count; i++) {
+        const struct meeting *meeting = &pairing->items[i];
+        for (size_t candidate = 0; candidate < pairing->candidates.count; candidate++) {
+            const struct group *sides[2] = {side_of(pairing, meeting, 0),
+                                            side_of(pairing, meeting, candidate + 1)},
+                               *own[2] = {meeting->sides[0], meeting->sides[candidate + 1]};
+            for (size_t side = 0; side < 2; side++)
+                for (size_t j = 0; done && own[side] && j < own[side]->samples.count; j++)
+                    if (!side || !group_sample(own[0], own[1]->samples.items[j].meaning->metric))
+                        done = add_line(pairing, meeting, candidate, sides,
+                                        own[side]->samples.items[j].meaning);
+        }
+    }
+    names_release(&pairing->identities);
+    if (!done)
+        return NULL;
+    contrasts_judge(pairing->arena, pairing->contrasts);
+    add_warnings(pairing);
+    return pairing->contrasts;
+}
+
+static void take_in(struct pairing_up *pairing, const struct selection *selection)
+{
+    for (size_t i = 0; i < selection->keys.count; i++)
+        if (!strings_contain(&pairing->contrasts->keys, selection->keys.items[i].name))
+            strings_add(pairing->arena, &pairing->contrasts->keys, selection->keys.items[i].name);
+    strings_add_all(pairing->arena, &pairing->contrasts->warnings, &selection->warnings);
+}
+
+static const char *value_named(const struct key *key, const char *flag, const char *typed,
+                               struct error *error)
+{
+    const char *found = NULL;
+    size_t count = 0;
+    if (strings_contain(&key->values, typed))
+        return typed;
+    for (size_t i = 0; key->kind == KEY_RUN && i < key->values.count; i++)
+        if (filter_accepts(&(struct filter){.key = key->name, .values = {&typed, 1}},
+                           key->values.items[i]) &&
+            ++count)
+            found = key->values.items[i];
+    if (count == 1)
+        return found;
+    error_write(error, "%s: %s selected run has %s=%s", flag,
+                count ? "more than one kind of" : "no", key->name, typed);
+    error_list(error, "the values are", key->values.items, key->values.count);
+    return NULL;
+}
+
+struct contrasts *contrast_within(struct arena *arena, struct store *store,
+                                  const struct query *asked, const struct contrast_flags *flags,
+                                  struct error *error)
+{
+    struct pair baseline = {"target", flags->baseline}, candidate;
+    pair_parse(arena, flags->baseline, &baseline);
+    struct query query = *asked;
+    query.with_times = true;
+    query.flags.by.capacity = query.flags.by.count;
+    strings_add(arena, &query.flags.by, baseline.name);
+    struct contrasts *contrasts = arena_new(arena, 1, sizeof *contrasts);
+    struct pairing_up pairing = {arena, contrasts, .error = error};
+    const struct key *key =
+        store_check_key(store, "--baseline", baseline.name, error) &&
+                (contrasts->selection = query_select(arena, store, &query, error))
+            ? selection_need_key(contrasts->selection, baseline.name, "--baseline", error)
+            : NULL;
+    if (!key || !(contrasts->baseline = value_named(key, "--baseline", baseline.value, error)) ||
+        !read_thresholds(&pairing, &flags->thresholds, store))
+        return NULL;
+    contrasts->key = key->name;
+    const char *chosen = flags->candidate && pair_parse(arena, flags->candidate, &candidate) &&
+                                 text_equal(candidate.name, key->name)
+                             ? candidate.value
+                             : flags->candidate;
+    if (chosen && !(chosen = value_named(key, "--candidate", chosen, error)))
+        return NULL;
+    struct names sides = {0};
+    names_add(&sides, contrasts->baseline);
+    for (size_t i = 0; i < key->values.count; i++)
+        if ((!chosen || text_equal(chosen, key->values.items[i])) &&
+            names_add(&sides, key->values.items[i]))
+            strings_add(arena, &pairing.candidates, key->values.items[i]);
+    for (size_t i = 0; i < contrasts->selection->groups.count; i++) {
+        const struct group *group = contrasts->selection->groups.items[i];
+        size_t side = pairs_get(&group->keys, key->name)
+                          ? names_find(&sides, pairs_get(&group->keys, key->name))
+                          : NAME_ABSENT;
+        if (side != NAME_ABSENT)
+            meeting_of(&pairing, group, true)->sides[side] = group;
+    }
+    names_release(&sides);
+    take_in(&pairing, contrasts->selection);
+    contrasts = finish(&pairing);
+    if (pairing.candidates.count)
+        return contrasts;
+    error_write(error, "nothing to compare: %s has no other value than %s", key->name,
+                baseline.value);
+    return NULL;
+}
+
+struct contrasts *contrast_between(struct arena *arena, struct store *older, struct store *newer,
+                                   const struct query *asked, const struct contrast_flags *flags,
+                                   struct error *error)
+{
+    struct query query = *asked;
+    struct contrasts *contrasts = arena_new(arena, 1, sizeof *contrasts);
+    struct pairing_up pairing = {arena, contrasts, .error = error};
+    struct selection *sides[2];
+    query.with_times = query.allow_empty = true;
+    contrasts->baseline = store_path(older);
+    strings_add(arena, &pairing.candidates, store_path(newer));
+    if (!(sides[0] = query_select(arena, older, &query, error)) ||
+        !(sides[1] = contrasts->selection = query_select(arena, newer, &query, error)) ||
+        !read_thresholds(&pairing, &flags->thresholds, older))
+        return NULL;
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < sides[side]->groups.count; i++)
+            meeting_of(&pairing, sides[side]->groups.items[i], true)->sides[side] =
+                sides[side]->groups.items[i];
+        take_in(&pairing, sides[side]);
+    }
+    return finish(&pairing);
+}

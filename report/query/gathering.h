@@ -1,0 +1,38 @@
+/* The inside of query_select, for the files that take its steps. */
+#ifndef PB_QUERY_GATHERING_H
+#define PB_QUERY_GATHERING_H
+
+#include "report/query/query.h"
+#include "store/lib/base/names.h"
+
+struct gathering {
+    const struct query *query;
+    struct selection *selection;
+    struct arena *arena;
+    struct store *store;
+    struct strings named; /* the metrics of --metric, by their stored names */
+    struct filters filters;
+    struct strings roles;
+    struct cohorts *cohorts;
+    struct scan_request request; /* starts with the selection's metrics */
+    struct {
+        LIST_OF(struct group *);
+    } groups; /* all, in the order made */
+    struct error *error;
+};
+
+/* choice.c: marks the cohorts that the query leaves out. */
+void cohorts_choose(struct gathering *gathering);
+/* choice.c: fills in the selection's metrics and the request. */
+void metrics_choose(struct gathering *gathering);
+/* choice.c: the meaning of the selection's Nth metric in a benchmark, or NULL if it is not wanted
+ * there. */
+const struct meaning *metric_wanted(const struct gathering *gathering,
+                                    const struct stored_benchmark *benchmark, size_t metric,
+                                    enum metric_place place);
+/* groups.c: reads the runs into groups. False if they cannot be pooled. */
+bool groups_gather(struct gathering *gathering, struct scan *scan);
+/* order.c: fills in the selection's keys, and its groups in their order. */
+void groups_order(struct gathering *gathering);
+
+#endif

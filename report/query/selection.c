@@ -1,0 +1,121 @@
+/* Questions about a selection, and about the campaigns behind it. */
+#include "report/query/query.h"
+#include "store/lib/base/message.h"
+#include "store/lib/base/names.h"
+
+enum { ID_SHOWN = 8 };
+
+const struct key *selection_key(const struct selection *selection, const char *name)
+{
+    for (size_t i = 0; i < selection->keys.count; i++)
+        if (text_equal(selection->keys.items[i].name, name))
+            return &selection->keys.items[i];
+    return NULL;
+}
+
+const struct key *selection_need_key(const struct selection *selection, const char *name,
+                                     const char *flag, struct error *error)
+{
+    const struct key *key = selection_key(selection, name);
+    struct strings names = {0};
+    if (key)
+        return key;
+    for (size_t i = 0; i < selection->keys.count; i++)
+        strings_add(selection->arena, &names, selection->keys.items[i].name);
+    error_write(error, "%s: the selected runs have no key \"%s\"", flag, name);
+    error_list(error, "they have", names.items, names.count);
+    error_suggest(error, name, names.items, names.count);
+    return NULL;
+}
+
+const struct sample *group_sample(const struct group *group, const char *metric)
+{
+    for (size_t i = 0; group && i < group->samples.count; i++)
+        if (text_equal(group->samples.items[i].meaning->metric, metric))
+            return &group->samples.items[i];
+    return NULL;
+}
+
+struct pairs keys_without(struct arena *arena, const struct pairs *keys, const char *name,
+                          const char *other)
+{
+    struct pairs rest = {0};
+    for (size_t i = 0; i < keys->count; i++)
+        if (!text_equal(keys->items[i].name, name) && !text_equal(keys->items[i].name, other))
+            *list_add(arena, &rest) = keys->items[i];
+    return rest;
+}
+
+const char *keys_text(struct arena *arena, const struct pairs *keys)
+{
+    struct strbuf text = {0};
+    struct pairs shown = {0};
+    for (size_t i = 0; i < keys->count; i++)
+        *list_add(arena, &shown) = (struct pair){
+            keys->items[i].name, key_value_shown(arena, keys->items[i].name, keys->items[i].value)};
+    keys_describe(&shown, &text);
+    return strbuf_finish(&text, arena);
+}
+
+bool selection_accepts_row(const struct selection *selection,
+                           const struct stored_benchmark *benchmark, const struct pairs *keys)
+{
+    for (size_t i = 0; i < selection->row_filters.count; i++) {
+        const struct filter *filter = &selection->row_filters.items[i];
+        const struct stored_key *key = store_key(selection->store, benchmark, filter->key);
+        if (key && key->place == AS_ROW_KEY &&
+            !filter_accepts(filter, pairs_get(keys, filter->key)))
+            return false;
+    }
+    return true;
+}
+
+const char *key_value_shown(struct arena *arena, const char *key, const char *value)
+{
+    if (value && !*value)
+        return "\"\"";
+    bool is_id = value && (text_equal(key, "build") || text_equal(key, "batch")) &&
+                 strlen(value) >= 2 * ID_SHOWN && !value[strspn(value, "0123456789abcdef")];
+    return is_id ? arena_bytes(arena, value, ID_SHOWN) : value;
+}
+
+struct strings campaign_targets(struct arena *arena, const struct store *store,
+                                const struct strings *more)
+{
+    const struct catalogue *catalogue = store_catalogue(store);
+    struct strings targets = {0};
+    struct names seen = {0};
+    for (size_t i = 0; i < catalogue->batches.count; i++)
+        for (size_t j = 0; j < catalogue->batches.items[i].targets.count; j++)
+            if (names_add(&seen, catalogue->batches.items[i].targets.items[j].name) ==
+                targets.count)
+                strings_add(arena, &targets, catalogue->batches.items[i].targets.items[j].name);
+    for (size_t i = 0; i < more->count; i++)
+        if (names_add(&seen, more->items[i]) == targets.count)
+            strings_add(arena, &targets, more->items[i]);
+    names_release(&seen);
+    return targets;
+}
+
+const char *target_color(const struct store *store, const char *target)
+{
+    const struct catalogue *catalogue = store_catalogue(store);
+    for (size_t i = catalogue->batches.count; i-- > 0;)
+        for (size_t j = 0; j < catalogue->batches.items[i].targets.count; j++)
+            if (text_equal(catalogue->batches.items[i].targets.items[j].name, target) &&
+                catalogue->batches.items[i].targets.items[j].color)
+                return catalogue->batches.items[i].targets.items[j].color;
+    return NULL;
+}
+
+const char *benchmark_description(const struct store *store, const char *benchmark)
+{
+    const struct stored_benchmark *stored = benchmark ? store_benchmark(store, benchmark) : NULL;
+    return stored ? stored->description : NULL;
+}
+
+void warnings_print(const struct strings *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        message_warning("%s", warnings->items[i]);
+}

@@ -1,0 +1,86 @@
+#include "report/view/keyed.h"
+
+#include "store/lib/base/number.h"
+
+struct strings selection_key_names(const struct selection *selection)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < selection->keys.count; i++)
+        strings_add(selection->arena, &names, selection->keys.items[i].name);
+    return names;
+}
+
+void add_exact_columns(struct arena *arena, struct table *table, const struct strings *keys,
+                       const struct strings *others)
+{
+    for (size_t i = 0; i < keys->count; i++) {
+        const char *name = keys->items[i];
+        table_add_column(arena, table,
+                         (struct column){strings_contain(others, name) || text_after(name, "key.")
+                                             ? arena_format(arena, "key.%s", name)
+                                             : name});
+    }
+    for (size_t i = 0; i < others->count; i++)
+        table_add_column(arena, table, (struct column){others->items[i]});
+}
+
+void fill_exact_keys(struct cell *cells, const struct strings *names, const struct pairs *keys)
+{
+    for (size_t i = 0, next = 0; i < names->count; i++) {
+        bool in_step = next < keys->count && text_equal(keys->items[next].name, names->items[i]);
+        cells[i].text = in_step ? keys->items[next++].value : pairs_get(keys, names->items[i]);
+    }
+}
+
+struct strings add_key_columns(const struct selection *selection, struct table *table,
+                               const struct strings *names, const struct key_sets *lines)
+{
+    struct arena *arena = selection->arena;
+    struct strings shown = {0};
+    struct pairs fixed = {0};
+    for (size_t i = 0; i <= names->count && lines->count; i++) {
+        const char *name = i < names->count ? names->items[i] : "target",
+                   *first = pairs_get(lines->items[0], name);
+        bool varies = false, numeric = true;
+        double number;
+        for (size_t line = 0; line < lines->count; line++) {
+            const char *value = pairs_get(lines->items[line], name);
+            varies |= !text_equal(value, first);
+            numeric = numeric && (!value || number_parse(value, &number));
+        }
+        if (text_equal(name, "target") ? i < names->count || (!varies && !first) : !varies) {
+            if (first && !text_equal(name, "benchmark") && !text_equal(name, "target"))
+                *list_add(arena, &fixed) = (struct pair){name, first};
+            table->title = text_equal(name, "benchmark") ? first : table->title;
+            continue;
+        }
+        strings_add(arena, &shown, name);
+        table_add_column(arena, table, (struct column){name, numeric, true});
+    }
+    const char *description = benchmark_description(selection->store, table->title);
+    if (description || fixed.count)
+        table->subtitle = arena_format(arena, description && fixed.count ? "%s (%s)" : "%s%s",
+                                       description ? text_trim(arena_text(arena, description)) : "",
+                                       keys_text(arena, &fixed));
+    return shown;
+}
+
+struct cell *add_keyed_line(struct arena *arena, struct table *table, const struct strings *shown,
+                            const struct pairs *keys)
+{
+    struct cell *cells = table_add_line(arena, table)->cells;
+    for (size_t i = 0; i < shown->count; i++)
+        cells[i] =
+            cell_text(key_value_shown(arena, shown->items[i], pairs_get(keys, shown->items[i])));
+    return cells + shown->count;
+}
+
+bool keys_agree(const struct pairs *left, const struct pairs *right, const char *except)
+{
+    for (size_t i = 0; i < left->count; i++)
+        if (!text_equal(left->items[i].name, except) &&
+            !text_equal(left->items[i].value, pairs_get(right, left->items[i].name)))
+            return false;
+    return left->count - (except && pairs_get(left, except)) ==
+           right->count - (except && pairs_get(right, except));
+}

@@ -1,0 +1,215 @@
+/* Chooses and sorts the groups of a summary. */
+#include <math.h>
+
+#include "report/view/summaries.h"
+#include "store/lib/base/names.h"
+#include "store/lib/base/number.h"
+
+double summary_statistic(const struct summary *summary, size_t failed, const char *name)
+{
+    const struct metric all[] = {{"n", (double)summary->count},
+                                 {"failed", (double)failed},
+                                 {"mean", summary->mean.value},
+                                 {"sd", summary->sd},
+                                 {"median", summary->median.value},
+                                 {"median_low", summary->median.low},
+                                 {"median_high", summary->median.high},
+                                 {"min", summary->min},
+                                 {"max", summary->max},
+                                 {"mean_low", summary->mean.low},
+                                 {"mean_high", summary->mean.high},
+                                 {"outliers", (double)summary->outliers}};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (text_equal(all[i].name, name))
+            return all[i].value;
+    return NAN;
+}
+
+size_t summaries_table_end(const struct summaries *summaries, size_t first)
+{
+    const struct group *const *groups = summaries->groups.items;
+    size_t end = first + 1;
+    while (end < summaries->groups.count && !groups[end]->parent == !groups[first]->parent &&
+           text_equal(pairs_get(&groups[end]->keys, "benchmark"),
+                      pairs_get(&groups[first]->keys, "benchmark")))
+        end++;
+    return end;
+}
+
+static int by_metric(const void *left, const void *right)
+{
+    size_t a = (*(const struct sample *const *)left)->metric,
+           b = (*(const struct sample *const *)right)->metric;
+    return (a > b) - (a < b);
+}
+
+struct meanings summaries_metrics(const struct summaries *summaries, size_t first, size_t end)
+{
+    struct names seen = {0};
+    struct meanings meanings = {0};
+    struct {
+        LIST_OF(const struct sample *);
+    } samples = {0};
+    for (size_t i = first; i < end; i++)
+        for (size_t j = 0; j < summaries->groups.items[i]->samples.count; j++)
+            if (names_add(&seen, summaries->groups.items[i]->samples.items[j].meaning->metric) ==
+                samples.count)
+                *list_add(summaries->arena, &samples) =
+                    &summaries->groups.items[i]->samples.items[j];
+    if (samples.count)
+        qsort(samples.items, samples.count, sizeof *samples.items, by_metric);
+    for (size_t i = 0; i < samples.count; i++)
+        *list_add(summaries->arena, &meanings) = *samples.items[i]->meaning;
+    names_release(&seen);
+    return meanings;
+}
+
+void mark_best(struct cell **cells, size_t count, enum direction better)
+{
+    double sign = better == BETTER_HIGHER ? -1 : 1, best = INFINITY, worst = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        best = cells[i]->has_number ? fmin(best, sign * cells[i]->number) : best;
+        worst = cells[i]->has_number ? fmax(worst, sign * cells[i]->number) : worst;
+    }
+    for (size_t i = 0; better && best < worst && i < count; i++)
+        if (cells[i]->has_number && sign * cells[i]->number == best)
+            cells[i]->tone = TONE_BEST;
+}
+
+/* A printed table is the rows of one point that differ in their numbers alone; without any, all its
+ * rows. */
+static size_t printed_table(const struct group *group, struct names *tables)
+{
+    struct strbuf identity = {0};
+    bool has_number = false;
+    double number;
+    for (size_t i = 0; i < group->keys.count; i++) {
+        const struct pair *key = &group->keys.items[i];
+        bool is_own = !pairs_get(&group->parent->keys, key->name),
+             numeric = number_parse(key->value, &number);
+        has_number |= is_own && numeric;
+        if (is_own && !numeric)
+            pair_pack(&identity, key->name, key->value);
+    }
+    strbuf_set_length(&identity, has_number ? identity.length : 0);
+    strbuf_add_bytes(&identity, &group->parent, sizeof group->parent);
+    size_t table = names_add_bytes(tables, identity.text, identity.length);
+    strbuf_release(&identity);
+    return table;
+}
+
+static void keep_ends(struct summaries *summaries)
+{
+    struct groups *groups = &summaries->groups;
+    size_t *first = arena_new(summaries->arena, groups->count, sizeof *first),
+           *last = arena_new(summaries->arena, groups->count, sizeof *last), kept = 0;
+    struct names tables = {0};
+    for (size_t i = 0; i < groups->count; i++) {
+        size_t table =
+                   groups->items[i]->parent ? printed_table(groups->items[i], &tables) : SIZE_MAX,
+               order = groups->items[i]->order;
+        if (table == SIZE_MAX)
+            continue;
+        first[table] = first[table] && first[table] < order ? first[table] : order;
+        last[table] = last[table] > order ? last[table] : order;
+    }
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct group *group = groups->items[i];
+        size_t table = group->parent ? printed_table(group, &tables) : 0;
+        if (!group->parent || group->order == first[table] || group->order == last[table])
+            groups->items[kept++] = group;
+    }
+    groups->count = kept;
+    names_release(&tables);
+}
+
+struct sorted_group {
+    const struct group *group;
+    size_t table, place;
+    const char *text;
+    double number;
+    int sign;
+};
+
+static int by_sort_value(const void *left, const void *right)
+{
+    const struct sorted_group *a = left, *b = right;
+    int order = a->table != b->table ? (a->table > b->table) - (a->table < b->table)
+                                     : isnan(a->number) - isnan(b->number);
+    if (!order)
+        order = a->sign * (a->text || b->text ? key_value_compare(a->text, b->text)
+                                              : (a->number > b->number) - (a->number < b->number));
+    return order ? order : (a->place > b->place) - (a->place < b->place);
+}
+
+static bool sort_groups(struct summaries *summaries, const char *typed, struct error *error)
+{
+    const struct selection *selection = summaries->selection;
+    const char *name = typed + (*typed == '-'), *metric = metric_named(&selection->metrics, name);
+    bool is_key = selection_key(selection, name),
+         is_statistic = !isnan(summary_statistic(&(struct summary){0}, 0, name));
+    if (!is_key && !metric && !is_statistic) {
+        struct strings known = selection_key_names(selection);
+        strings_add_all(summaries->arena, &known, &selection->metrics);
+        text_split(summaries->arena, "n,failed,mean,sd,median,min,max", ',', &known);
+        error_write(error, "--sort: \"%s\" is no key, shown metric or statistic", name);
+        error_list(error, "choose from", known.items, known.count);
+        return false;
+    }
+    struct sorted_group *sorted =
+        arena_new(summaries->arena, summaries->groups.count, sizeof *sorted);
+    for (size_t i = 0, table = 0, end = 0; i < summaries->groups.count; i++) {
+        const struct group *group = summaries->groups.items[i];
+        const struct sample *sample =
+            metric ? group_sample(group, metric) : &group->samples.items[0];
+        struct summary summary =
+            stats_summary(sample ? sample->values : NULL, sample && !is_key ? sample->count : 0);
+        if (i == end && !summaries->layout->exact && !text_equal(name, "benchmark"))
+            end = summaries_table_end(summaries, table = i);
+        sorted[i] = (struct sorted_group){
+            group,
+            table,
+            i,
+            is_key ? pairs_get(&group->keys, name) : NULL,
+            is_key ? 0 : summary_statistic(&summary, group->failed, metric ? "median" : name),
+            *typed == '-' ? -1 : 1};
+    }
+    qsort(sorted, summaries->groups.count, sizeof *sorted, by_sort_value);
+    for (size_t i = 0; i < summaries->groups.count; i++)
+        summaries->groups.items[i] = sorted[i].group;
+    return true;
+}
+
+bool view_summary(const struct selection *selection, const struct summary_layout *layout,
+                  struct tables *tables, struct error *error)
+{
+    struct summaries summaries = {
+        selection, selection->arena, layout,
+        .fractions = arena_new(selection->arena, layout->percentiles.count, sizeof(double)),
+        tables};
+    for (size_t i = 0; i < layout->percentiles.count; i++) {
+        const char *text = layout->percentiles.items[i];
+        if (!number_parse(text + (*text == 'p'), &summaries.fractions[i]) ||
+            summaries.fractions[i] < 0 || summaries.fractions[i] > 100)
+            return error_set(error, "--percentiles: \"%s\" is no number from 0 to 100", text);
+        summaries.fractions[i] /= 100;
+    }
+    for (size_t i = 0; i < selection->groups.count; i++)
+        *list_add(selection->arena, &summaries.groups) = selection->groups.items[i];
+    if (layout->ends)
+        keep_ends(&summaries);
+    const struct key *pivot =
+        layout->pivot ? selection_need_key(selection, layout->pivot, "--pivot", error) : NULL;
+    if ((layout->pivot && !pivot) ||
+        (layout->sort && !sort_groups(&summaries, layout->sort, error)))
+        return false;
+    if (pivot)
+        summaries_pivoted(&summaries, pivot);
+    else if (layout->exact)
+        summaries_exact(&summaries);
+    else
+        summaries_for_people(&summaries);
+    if (layout->winner)
+        summaries_name_winners(&summaries);
+    return true;
+}

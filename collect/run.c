@@ -1,21 +1,78 @@
+#include <unistd.h>
+
 #include "collect/commands.h"
+#include "collect/launch/slurm.h"
+#include "collect/run/logs.h"
+#include "collect/run/verdicts.h"
+#include "store/lib/base/file.h"
+
+struct run_flags {
+    struct campaign_flags campaign;
+    struct runner_flags runner;
+    struct slurm_flags slurm;
+    const char *logs, *junit;
+    bool ends;
+};
 
 static int run(const struct invocation *invocation, struct error *error)
 {
-    (void)invocation;
-    error_write(error, "this build cannot run campaigns yet");
-    return EXIT_NOT_DONE;
+    const struct run_flags *flags = invocation->settings;
+    struct arena *arena = invocation->arena;
+    struct request request = {invocation, campaign_load(invocation, &flags->campaign, error),
+                              flags->runner, flags->campaign.runs != NULL};
+    if (!request.campaign ||
+        (flags->slurm.options && !slurm_delegate(&request, &flags->slurm, error)))
+        return EXIT_NOT_DONE;
+    if (flags->junit && access(path_folder(arena, flags->junit), W_OK) != 0) {
+        error_write_system(error, "--junit: cannot write %s", flags->junit);
+        return EXIT_NOT_DONE;
+    }
+    if (flags->logs && !flags->runner.dry_run)
+        *list_add(arena, &request.observers) = logs_observer(arena, flags->logs);
+    if (!flags->runner.quiet)
+        *list_add(arena, &request.observers) = verdicts_observer(
+            arena, text_equal(flags->runner.store, "-") ? stderr : stdout, flags->ends);
+    if (flags->junit)
+        *list_add(arena, &request.observers) = junit_observer(flags->junit);
+    return runner_run(&request, error);
 }
 
-static const struct flag_group groups[] = {{0}};
+#define AT(member) offsetof(struct run_flags, member)
 
-const struct command collect_run_command = {
+static const struct flag test_flags[] = {
+    {"logs", 0, FLAG_TEXT, AT(logs), "DIR",
+     "keep each run's whole output there, under its command line"},
+    {"junit", 0, FLAG_TEXT, AT(junit), "FILE", "write each point as a test case, for CI"},
+    {"ends", 0, FLAG_SWITCH, AT(ends), NULL,
+     "print the first and last row of each table of a suite's tests"},
+    {"slurm", 0, FLAG_OPTIONAL, AT(slurm.options), "SBATCH_OPTIONS",
+     "have the missing runs made by a job array"},
+    {"shards", 0, FLAG_COUNT, AT(slurm.shards), "N", "the most tasks of that array (default 16)"},
+    {"detach", 0, FLAG_SWITCH, AT(slurm.detach), NULL,
+     "submit it and return; the same command without this attaches"},
+    {0},
+};
+
+const struct command run_command = {
     .name = "run",
     .summary = "run a campaign, or compare commands",
-    .usage = "CAMPAIGN.yaml [options]",
-    .description = "",
-    .examples = "",
-    .groups = groups,
+    .usage = "CAMPAIGN.yaml [options]\n[options] -- COMMAND ARGUMENT...\n[options] -c 'COMMAND' -c "
+             "'COMMAND'",
+    .description = "Brings every point to its number of runs, so the same command resumes or tops "
+                   "up a campaign. No shell "
+                   "runs unless it is asked for. Flags override the campaign file, which "
+                   "permbench-campaign(5) describes.",
+    .examples = "pb-collect -c 'gzip -1 -k -f big.txt' -c 'gzip -9 -k -f big.txt'\n"
+                "pb-collect -p size=64..4096:x4 -t glibc -t jemalloc:LD_PRELOAD=libjemalloc.so.2 "
+                "-- ./bench {size}\n"
+                "pb-collect campaign.yaml -n 50 --where threads=1,2 --label commit=3f9a",
+    .groups = (const struct flag_group[]){{"Points", campaign_point_flags, AT(campaign)},
+                                          {"Measuring", campaign_run_flags, AT(campaign)},
+                                          {"How many runs", runner_goal_flags, AT(runner)},
+                                          {"Storing and showing", runner_common_flags, AT(runner)},
+                                          {"Suites and clusters", test_flags},
+                                          {0}},
+    .settings_size = sizeof(struct run_flags),
     .most_operands = ANY_NUMBER,
     .run = run,
 };

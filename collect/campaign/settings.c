@@ -199,6 +199,8 @@ static bool read_parsing(const struct layers *layers, struct parse_settings *par
                 layers_constants(layers, node_get(node, "columns"), &parse->options.columns) &&
                 layers_constant(layers, node_get(node, "delimiter"), &parse->options.delimiter) &&
                 layers_constant(layers, node_get(node, "decimal"), &parse->options.decimal);
+    parse->optional = !node && layers->pairing->benchmark->test;
+    parse->format = parse->optional ? "nvshmem" : parse->format;
     parse->command = script.words;
     parse->shell = script.shell;
     bool only_named = metrics && metrics->kind != NODE_MAP;

@@ -177,7 +177,8 @@ static bool store_format(struct parser *parser, struct arena *arena, struct run 
             return true;
         }
     }
-    return error_set(error, "no %s results could be read from the output%s%s", format,
+    return parser->settings->optional ||
+           error_set(error, "no %s results could be read from the output%s%s", format,
                      failure ? ": " : "", failure ? failure : "");
 }
 

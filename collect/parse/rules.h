@@ -43,6 +43,7 @@ struct parse_settings {
     const char *format;     /* NULL if none is named */
     struct strings command; /* the words of a script that the output is piped through */
     bool shell;
+    bool optional;      /* output that the format finds nothing in is still ok */
     enum source stream; /* what the format or the script is given */
     struct read_options options;
     const char *place; /* of `parse` */

@@ -21,6 +21,7 @@ struct monitor_request {
     const char *aic_metrics; /* for the mode aicore */
     const char *raw_dir;     /* where msprof's own files are kept */
     pid_t root;              /* its descendants are the run's own processes; 0 if there is none */
+    double duration;         /* if it is known beforehand */
 };
 
 struct monitors;
@@ -38,10 +39,12 @@ void monitors_start(struct monitors *monitors);
 /* Reads each source for the last time. */
 void monitors_stop(struct monitors *monitors);
 /*
- * Adds series, figures and notes to the run, flagged `probe`. Set the run's `cpu_time` and
- * `server_cpu_time` first: what is left of the machine's CPU time went to other processes.
+ * Adds the figures so far, and the samples since the last report, flagged `probe`. Set the run's
+ * `cpu_time` and `server_cpu_time` first: the rest of the machine's went to other processes.
  */
 void monitors_report(struct monitors *monitors, struct arena *arena, struct run *run);
+/* Whether any source still answers. */
+bool monitors_are_alive(const struct monitors *monitors);
 /* May be called more than once. */
 void monitors_close(struct monitors *monitors);
 

@@ -91,6 +91,8 @@ static void print_table(struct state *state, uint64_t points)
 {
     struct strings words = {0};
     struct error error;
+    if (state->campaign->pairings.items[0].benchmark->test)
+        return;
     if (points > TABLE_POINTS_LIMIT) {
         message_note("the table of %ju points is too long to show; `pb-report %s` prints it",
                      (uintmax_t)points, state->flags->store);

@@ -54,7 +54,8 @@ struct counts {
     _Atomic uint32_t processes, tallies_used, lost_threads;
     int64_t origin_ns;                 /* set by pb-collect, on the monotonic clock */
     _Alignas(64) _Atomic int64_t peak; /* the largest heap of any one process */
-    /* The largest heap in each span of time. When the spans are used up, each two become one. */
+    /* One more than the largest heap in each span of time, or 0. When the spans are used up, each
+     * two become one. */
     _Alignas(64) _Atomic int32_t course_busy;
     uint32_t span_shift;
     int64_t course[COURSE_LENGTH];

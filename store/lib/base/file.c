@@ -1,5 +1,6 @@
 #include "store/lib/base/file.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -233,4 +234,19 @@ char *path_own(struct arena *arena, const char *place, const char *name, struct 
     error_write(error, "%s is missing from %s; build or install permbench again", name,
                 path_join(arena, prefix, place));
     return NULL;
+}
+
+char *file_name_for(struct arena *arena, const char *text)
+{
+    enum { LONGEST = 150 };
+    char *name = arena_bytes(arena, text, strnlen(text, LONGEST)), hash[HASH_TEXT_SIZE];
+    bool changed = text[strlen(name)] != '\0';
+    for (char *at = name; *at; at++) {
+        bool harmless =
+            isalnum((unsigned char)*at) || *at == '=' || (at > name && strchr("_.-", *at));
+        changed |= !harmless && *at != ' ';
+        *at = harmless ? *at : *at == ' ' ? '+' : '_';
+    }
+    hash_print(hash_bytes(text, strlen(text)), hash);
+    return changed || !*name ? arena_format(arena, "%s-%.6s", name, hash) : name;
 }

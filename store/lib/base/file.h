@@ -29,6 +29,9 @@ char *path_join(struct arena *arena, const char *folder, const char *path);
 /* The folder that holds the path: "." for a bare name. */
 char *path_folder(struct arena *arena, const char *path);
 const char *path_name(const char *path);
+/* A harmless name for a file. Where that alters more of the text than its spaces, a hash keeps it
+ * unique. */
+char *file_name_for(struct arena *arena, const char *text);
 /*
  * The executable file that a command name stands for, or NULL. `search` is a PATH, or NULL for our
  * own. Names with a slash, and relative entries of the PATH, start at `folder` (NULL: here).

@@ -1,0 +1,60 @@
+#include <unistd.h>
+
+#include "collect/campaign/keys.h"
+#include "collect/commands.h"
+#include "store/lib/base/file.h"
+#include "store/lib/base/message.h"
+
+static const char first_campaign[] = {
+#include "data/templates/campaign.yaml.inc"
+};
+
+struct init_flags {
+    bool schema;
+};
+
+static int init(const struct invocation *invocation, struct error *error)
+{
+    const struct init_flags *flags = invocation->settings;
+    const char *path = invocation->operands.count ? invocation->operands.items[0]
+                       : flags->schema            ? "-"
+                                                  : "campaign.yaml";
+    struct strbuf text = {0};
+    if (flags->schema) {
+        keys_write_schema(&text);
+    } else {
+        const char *schema = path_own(invocation->arena, OWN_DATA, "campaign.schema.json", error);
+        char *real = schema ? realpath(schema, NULL) : NULL;
+        strbuf_format(&text, real ? "# yaml-language-server: $schema=%s\n" : "", real);
+        strbuf_add_bytes(&text, first_campaign, sizeof first_campaign);
+        free(real);
+    }
+    bool done = text_equal(path, "-") ? fputs(text.text, stdout) >= 0 ||
+                                            error_system(error, "cannot write to standard output")
+                : access(path, F_OK) == 0
+                    ? error_set(error, "%s exists already; name another file", path)
+                    : file_replace(path, text.text, text.length, error);
+    if (done && !flags->schema && !text_equal(path, "-"))
+        message_note("wrote %s; `pb-collect %s` runs it", path, path);
+    strbuf_release(&text);
+    return done ? EXIT_DONE : EXIT_NOT_DONE;
+}
+
+static const struct flag flags[] = {
+    {"schema", 0, FLAG_SWITCH, offsetof(struct init_flags, schema), NULL,
+     "print the JSON Schema of campaign files instead"},
+    {0},
+};
+
+const struct command init_command = {
+    .name = "init",
+    .summary = "write a commented campaign to start from",
+    .usage = "[FILE]",
+    .description = "Writes campaign.yaml, or the named file, and never replaces one. Its first "
+                   "line points editors to the JSON Schema.",
+    .examples = "pb-collect init\npb-collect init --schema >campaign.schema.json",
+    .groups = (const struct flag_group[]){{"Options", flags}, {0}},
+    .settings_size = sizeof(struct init_flags),
+    .most_operands = 1,
+    .run = init,
+};

@@ -1,0 +1,212 @@
+#include <limits.h>
+#include <math.h>
+#include <unistd.h>
+
+#include "collect/commands.h"
+#include "collect/probe/npu.h"
+#include "collect/run/interrupt.h"
+#include "collect/run/machine.h"
+#include "collect/run/sink.h"
+#include "store/lib/base/file.h"
+#include "store/lib/base/message.h"
+
+#define SHORTEST_DURATION 1.0
+#define LOG_PAUSE 10.0
+
+/* Each stretch adds at most a few hundred samples to a series, so a month's stay readable. */
+enum { MOST_STRETCHES = 2000, USUAL_SAMPLES = 100000, LIVE_VALUES = 8 };
+
+struct monitor_flags {
+    struct monitor_request request;
+    const char *store, *benchmark, *target;
+    struct pairs labels;
+    bool dry_run, quiet;
+};
+
+struct watch {
+    const struct monitor_flags *flags;
+    struct monitors *monitors;
+    struct sink *sink;
+    struct run run;
+    struct arena scratch;
+    bool stored, faulty;
+    double next_line;
+};
+
+static void show_values(struct watch *watch, const struct results *results, double age)
+{
+    bool live = isatty(STDERR_FILENO);
+    if (watch->flags->quiet || !results->series.count || (!live && age < watch->next_line))
+        return;
+    struct strbuf line = {0};
+    strbuf_format(&line, "%.0f/%.0f s", age, watch->flags->request.duration);
+    for (size_t i = 0; i < results->series.count && i < LIVE_VALUES; i++) {
+        const struct series *series = &results->series.items[i];
+        const struct meaning *meaning = meanings_find(&results->meanings, series->metric);
+        strbuf_format(&line, "  %s%s%s ", series->metric, series->keys.count ? ":" : "",
+                      series->keys.count ? series->keys.items[0].value : "");
+        strbuf_add_quantity(&line, series->values[series->count - 1],
+                            meaning ? meaning->unit : NULL);
+    }
+    if (live)
+        message_status(line.text);
+    else
+        message_note("%s", line.text);
+    watch->next_line = age + fmax(LOG_PAUSE, age / 4);
+    strbuf_release(&line);
+}
+
+/* The first stretch is the run, and each later one amends it. */
+static bool store_stretch(struct watch *watch, double age, struct error *error)
+{
+    struct run run = watch->run;
+    arena_reset(&watch->scratch);
+    monitors_report(watch->monitors, &watch->scratch, &run);
+    results_set(&watch->scratch, &run.results, &run.results.metrics,
+                (struct meaning){"duration", "s", .probe = true}, round(age * 1e3) / 1e3);
+    show_values(watch, &run.results, age);
+    watch->faulty |= run.notes.count > 0;
+    struct amendment amendment = {record_new_id(&watch->scratch), run.id,
+                                  .has_rows = run.results.rows.count > 0, .results = run.results};
+    bool done = watch->stored ? sink_add_amendment(watch->sink, &amendment, error)
+                              : sink_add_run(watch->sink, &run, error);
+    watch->stored = true;
+    sink_commit_if_due(watch->sink);
+    return done;
+}
+
+static bool keep_watch(struct watch *watch, struct error *error)
+{
+    double duration = watch->flags->request.duration, stretch = fmax(1, duration / MOST_STRETCHES);
+    monitors_start(watch->monitors);
+    double began = clock_seconds(), age = 0;
+    bool done = true;
+    for (double due = stretch; done && !interrupt_signal() && monitors_are_alive(watch->monitors) &&
+                               (age = clock_seconds() - began) < duration;) {
+        if (age >= due) {
+            done = store_stretch(watch, age, error);
+            due = age + stretch;
+        }
+        interrupt_sleep(fmin(due, duration) - age + 0.001);
+    }
+    monitors_stop(watch->monitors);
+    done = done && store_stretch(watch, clock_seconds() - began, error);
+    message_status(NULL);
+    return done;
+}
+
+static bool check_request(const struct monitor_flags *flags, struct error *error)
+{
+    if (!flags->request.modes.count)
+        return error_set(error, "say what to watch, as in --modes os,memory");
+    if (flags->request.duration < SHORTEST_DURATION || flags->request.duration > NPU_LONGEST_PERIOD)
+        return error_set(error, "--duration must be from 1 to %d seconds", NPU_LONGEST_PERIOD);
+    if (flags->request.interval == 0)
+        return error_set(error, "--interval must be above 0");
+    return record_check_keys(&flags->labels, error);
+}
+
+static bool print_plan(struct arena *arena, const struct monitor_request *request,
+                       struct error *error)
+{
+    struct strings words = {0};
+    bool uses_msprof = false;
+    for (size_t i = 0; i < request->modes.count; i++)
+        uses_msprof |= npu_takes_mode(request, request->modes.items[i]);
+    if (uses_msprof && !npu_command(arena, request, &words, error))
+        return false;
+    if (uses_msprof)
+        puts(strings_shell_line(arena, &words));
+    else
+        printf("# %s, every %g s for %g s\n", strings_join(arena, &request->modes, ", "),
+               request->interval, request->duration);
+    return true;
+}
+
+static int monitor(const struct invocation *invocation, struct error *error)
+{
+    const struct monitor_flags *flags = invocation->settings;
+    struct arena *arena = invocation->arena;
+    struct monitor_request request = flags->request;
+    char here[PATH_MAX];
+    request.interval =
+        request.interval > 0 ? request.interval : fmax(0.1, request.duration / USUAL_SAMPLES);
+    request.raw_dir = path_join(arena, getcwd(here, sizeof here), request.raw_dir);
+    if (!check_request(flags, error) || !monitor_request_check(&request, error))
+        return EXIT_NOT_DONE;
+    if (flags->dry_run)
+        return print_plan(arena, &request, error) ? EXIT_DONE : EXIT_NOT_DONE;
+
+    struct batch batch = {record_new_id(arena),
+                          moment_now(),
+                          machine_host(arena),
+                          permbench_version,
+                          strings_shell_line(arena, &invocation->words),
+                          .labels = flags->labels};
+    struct watch watch = {flags, .run = run_blank()};
+    watch.run.id = record_new_id(arena);
+    watch.run.point = (struct point){flags->benchmark, flags->target, .labels = flags->labels};
+    watch.run.role = ROLE_MONITOR;
+    watch.run.start = batch.start;
+    watch.run.host = batch.host;
+    watch.run.batch = batch.id;
+    machine_describe(arena, here, &batch.machine);
+    struct error later;
+    bool done = sink_check(arena, flags->store, error) &&
+                (watch.monitors = monitors_open(arena, &request, error)) &&
+                interrupt_catch(error) && sink_recover(arena, flags->store, error) &&
+                (watch.sink = sink_open(arena, flags->store, error)) &&
+                sink_add_batch(watch.sink, &batch, error) && sink_commit_first(watch.sink, error) &&
+                keep_watch(&watch, error);
+    monitors_close(watch.monitors);
+    done =
+        (!watch.sink || sink_close(watch.sink, !interrupt_signal(), done ? error : &later)) && done;
+    arena_release(&watch.scratch);
+    if (done && !flags->quiet && !text_equal(flags->store, "-"))
+        message_note("stored as \"%s\"; try `pb-report plot %s --kind timeline`", flags->benchmark,
+                     flags->store);
+    return !done                ? EXIT_NOT_DONE
+           : interrupt_signal() ? EXIT_SIGNALLED + interrupt_signal()
+           : watch.faulty       ? EXIT_BAD_NEWS
+                                : EXIT_DONE;
+}
+
+#define AT(member) offsetof(struct monitor_flags, member)
+
+static const struct flag flags[] = {
+    {"modes", 'm', FLAG_LIST, AT(request.modes), "MODE,MODE", "what to watch", NULL,
+     "gpu|os|memory|link|power|aicore|dvpp"},
+    {"duration", 'd', FLAG_DURATION, AT(request.duration), "SECONDS",
+     "for how long, from 1 to 2592000 seconds"},
+    {"interval", 'i', FLAG_DURATION, AT(request.interval), "DURATION",
+     "the time between samples (default 100ms, or what makes 100000 samples)"},
+    {"device", 0, FLAG_LIST, AT(request.devices), "KIND:ID",
+     "only these devices: gpu:0, net:eth0, disk:sda; with npu:ID, msprof does the watching"},
+    {"aic-metrics", 0, FLAG_TEXT, AT(request.aic_metrics), "NAME",
+     "msprof's group of AI Core metrics (default PipeUtilization)"},
+    {"raw-dir", 0, FLAG_TEXT, AT(request.raw_dir), "DIR", "where msprof's own files are kept", "."},
+    {"store", 's', FLAG_TEXT, AT(store), "FILE",
+     "where the run is kept; - writes records to standard output", "results.h5"},
+    {"benchmark", 'b', FLAG_TEXT, AT(benchmark), "NAME", "the run's benchmark", "monitor"},
+    {"target", 't', FLAG_TEXT, AT(target), "NAME", "the run's target"},
+    {"label", 'l', FLAG_PAIRS, AT(labels), "KEY=VALUE", "a further key of the run"},
+    {"dry-run", 0, FLAG_SWITCH, AT(dry_run), NULL, "print msprof's command, and start nothing"},
+    {"quiet", 'q', FLAG_SWITCH, AT(quiet), NULL, "show no live values"},
+    {0},
+};
+
+const struct command monitor_command = {
+    .name = "monitor",
+    .summary = "watch the machine, without running anything",
+    .usage = "--modes MODE,MODE --duration SECONDS [options]",
+    .description =
+        "Stores one run with a series for each reading, and its mean, peak and total. It commits "
+        "as it goes, "
+        "and keeps what it has on Ctrl-C. The exit status is 1 if a source failed on the way.",
+    .examples =
+        "pb-collect monitor --modes os,memory --duration 60\n"
+        "pb-collect monitor --modes aicore,power --device npu:0 --duration 10m --raw-dir traces",
+    .groups = (const struct flag_group[]){{"Options", flags}, {0}},
+    .settings_size = sizeof(struct monitor_flags),
+    .run = monitor,
+};

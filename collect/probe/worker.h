@@ -1,0 +1,14 @@
+/* The process that reads one source. It answers each order with a run record, whose reason says
+ * what went wrong. */
+#ifndef PB_PROBE_WORKER_H
+#define PB_PROBE_WORKER_H
+
+#include "collect/probe/source.h"
+
+enum order { ORDER_START = 's', ORDER_STOP = 'e', ORDER_REPORT = 'r' };
+
+/* Answers once more at its start, for the opening of the source. */
+_Noreturn void worker_main(const struct source *source, const struct monitor_request *request,
+                           int socket);
+
+#endif

@@ -1,0 +1,11 @@
+/* --logs: each run's whole output in a file of its own, under its command line. */
+#ifndef PB_RUN_LOGS_H
+#define PB_RUN_LOGS_H
+
+#include "collect/run/observer.h"
+
+struct observer logs_observer(struct arena *arena, const char *folder);
+/* A name for a file or folder that tells the point, and that no other point has. */
+const char *point_file_name(struct arena *arena, const struct point *point);
+
+#endif

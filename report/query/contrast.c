@@ -215,26 +215,6 @@ static void take_in(struct pairing_up *pairing, const struct selection *selectio
     strings_add_all(pairing->arena, &pairing->contrasts->warnings, &selection->warnings);
 }
 
-static const char *value_named(const struct key *key, const char *flag, const char *typed,
-                               struct error *error)
-{
-    const char *found = NULL;
-    size_t count = 0;
-    if (strings_contain(&key->values, typed))
-        return typed;
-    for (size_t i = 0; key->kind == KEY_RUN && i < key->values.count; i++)
-        if (filter_accepts(&(struct filter){.key = key->name, .values = {&typed, 1}},
-                           key->values.items[i]) &&
-            ++count)
-            found = key->values.items[i];
-    if (count == 1)
-        return found;
-    error_write(error, "%s: %s selected run has %s=%s", flag,
-                count ? "more than one kind of" : "no", key->name, typed);
-    error_list(error, "the values are", key->values.items, key->values.count);
-    return NULL;
-}
-
 struct contrasts *contrast_within(struct arena *arena, struct store *store,
                                   const struct query *asked, const struct contrast_flags *flags,
                                   struct error *error)
@@ -252,7 +232,8 @@ struct contrasts *contrast_within(struct arena *arena, struct store *store,
                 (contrasts->selection = query_select(arena, store, &query, error))
             ? selection_need_key(contrasts->selection, baseline.name, "--baseline", error)
             : NULL;
-    if (!key || !(contrasts->baseline = value_named(key, "--baseline", baseline.value, error)) ||
+    if (!key ||
+        !(contrasts->baseline = key_value_named(key, "--baseline", baseline.value, error)) ||
         !read_thresholds(&pairing, &flags->thresholds, store))
         return NULL;
     contrasts->key = key->name;
@@ -260,7 +241,7 @@ struct contrasts *contrast_within(struct arena *arena, struct store *store,
                                  text_equal(candidate.name, key->name)
                              ? candidate.value
                              : flags->candidate;
-    if (chosen && !(chosen = value_named(key, "--candidate", chosen, error)))
+    if (chosen && !(chosen = key_value_named(key, "--candidate", chosen, error)))
         return NULL;
     struct names sides = {0};
     names_add(&sides, contrasts->baseline);

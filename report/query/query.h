@@ -108,6 +108,10 @@ const struct key *selection_key(const struct selection *selection, const char *n
 /* The same, with an error that names `flag` and lists the keys there are. */
 const struct key *selection_need_key(const struct selection *selection, const char *name,
                                      const char *flag, struct error *error);
+/* The key's value that was typed, or that a build's or batch's prefix stands for. NULL on failure.
+ */
+const char *key_value_named(const struct key *key, const char *flag, const char *typed,
+                            struct error *error);
 /* The sample, or NULL. */
 const struct sample *group_sample(const struct group *group, const char *metric);
 /* The keys without one or two of them. Either name may be NULL. */

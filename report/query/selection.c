@@ -28,6 +28,26 @@ const struct key *selection_need_key(const struct selection *selection, const ch
     return NULL;
 }
 
+const char *key_value_named(const struct key *key, const char *flag, const char *typed,
+                            struct error *error)
+{
+    const char *found = NULL;
+    size_t count = 0;
+    if (strings_contain(&key->values, typed))
+        return typed;
+    for (size_t i = 0; key->kind == KEY_RUN && i < key->values.count; i++)
+        if (filter_accepts(&(struct filter){.key = key->name, .values = {&typed, 1}},
+                           key->values.items[i]) &&
+            ++count)
+            found = key->values.items[i];
+    if (count == 1)
+        return found;
+    error_write(error, "%s: %s selected run has %s=%s", flag,
+                count ? "more than one kind of" : "no", key->name, typed);
+    error_list(error, "the values are", key->values.items, key->values.count);
+    return NULL;
+}
+
 const struct sample *group_sample(const struct group *group, const char *metric)
 {
     for (size_t i = 0; group && i < group->samples.count; i++)

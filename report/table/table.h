@@ -87,7 +87,7 @@ struct table_format {
 };
 
 extern const struct table_format terminal_format, csv_format, json_format, markdown_format,
-    latex_format;
+    latex_format, html_format;
 
 /* For formats, after each line. */
 void table_output_pass_on(struct table_output *output);

@@ -1,0 +1,58 @@
+/* For each allocation profile, its histogram of sizes and the heap over time. */
+#include <math.h>
+
+#include "report/chart/chart.h"
+#include "report/query/profiles.h"
+
+static void add_histogram(struct charting *charting, const struct profile *profile,
+                          const char *title, size_t series)
+{
+    struct panel *panel = figure_add_panel(charting->figure, title);
+    double powers[64], most = 0, least = INFINITY;
+    size_t count = 0;
+    for (const struct size_bin *bin = profile->bins.items;
+         bin && bin < profile->bins.items + profile->bins.count; bin++) {
+        /* A log axis has no zero, and no end for the sizes that a trace calls large. */
+        double low = fmax((double)bin->low, 8),
+               high = bin->high == UINT64_MAX ? 2 * low : (double)bin->high + 1;
+        panel_add(charting->figure, panel, LAYER_BOXES, series,
+                  (struct mark){low, 0, high, bin->calls});
+        least = fmin(least, low);
+        most = fmax(most, high);
+    }
+    for (int power = 3; power < 64 && (ldexp(1, power - 1) < most || count < 3); power++)
+        if (ldexp(1, power + 1) > least || isinf(least))
+            powers[count++] = ldexp(1, power);
+    axis_of_numbers(charting->figure, &panel->x, "bytes requested", powers, count);
+    panel->y = (struct axis){"calls", .log = true, .low = 0.5, .high = NAN};
+}
+
+static bool make(struct charting *charting)
+{
+    struct profiles profiles;
+    if (!profiles_find(charting->arena, charting->store, &charting->flags.query, &profiles,
+                       charting->error))
+        return false;
+    charting->selection = profiles.selection;
+    for (const struct profile *profile = profiles.items; profile < profiles.items + profiles.count;
+         profile++) {
+        struct pairs keys = keys_without(charting->arena, &profile->group->keys, "role", NULL);
+        const char *title = keys_text(charting->arena, &keys);
+        size_t series = charting_series(charting, &keys);
+        add_histogram(charting, profile, title, series);
+        for (size_t i = 0; i < profile->run.results.series.count; i++) {
+            const struct series *heap = &profile->run.results.series.items[i];
+            struct panel *panel = figure_add_panel(charting->figure, title);
+            axis_of_metric(&panel->x, &(struct meaning){"time", "s"});
+            axis_of_metric(&panel->y, &(struct meaning){heap->metric, "B"});
+            panel->x.from_zero = panel->y.from_zero = true;
+            for (size_t at = 0; at < heap->count; at++)
+                panel_add(charting->figure, panel, LAYER_LINE, series,
+                          (struct mark){heap->time[at], heap->values[at]});
+        }
+    }
+    charting->named_on_axes = charting->figure->panels.count;
+    return true;
+}
+
+const struct chart_kind allocations_chart = {"allocations", .make = make};

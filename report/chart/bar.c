@@ -1,0 +1,59 @@
+/* Grouped bars with error bars. Ratios close with their geometric mean. */
+#include <math.h>
+
+#include "report/chart/chart.h"
+
+static void add_bar(struct charting *charting, const struct facet *facet, struct panel *panel,
+                    const struct datum *datum)
+{
+    double left, width;
+    facet_slot(facet, datum->series, datum->x, &left, &width);
+    if (!datum_mark_failure(charting, panel, datum, left + width / 2))
+        return;
+    panel_add(charting->figure, panel, LAYER_BARS, datum->series,
+              (struct mark){left + width * 0.05, 0, left + width * 0.95, datum->estimate.value});
+    panel_add_interval(charting->figure, panel, INK, true, left + width / 2, datum->estimate.low,
+                       datum->estimate.high);
+}
+
+/* Over the values of x at which every series has a ratio, so that the means can be compared. */
+static void add_means(struct charting *charting, const struct facet *facet, struct panel *panel)
+{
+    size_t series_count = charting->figure->series.count, most = 0,
+           *present = arena_new(charting->arena, facet->x_values.count, sizeof *present);
+    double *sums = arena_new(charting->arena, series_count, sizeof *sums),
+           *counts = arena_new(charting->arena, series_count, sizeof *counts);
+    for (size_t i = 0; i < facet->count; i++)
+        if (facet->items[i].estimate.value > 0 && ++present[facet->items[i].x] > most)
+            most = present[facet->items[i].x];
+    for (size_t i = 0; i < facet->count; i++) {
+        const struct datum *datum = &facet->items[i];
+        if (datum->estimate.value > 0 && present[datum->x] == most) {
+            sums[datum->series] += log(datum->estimate.value);
+            counts[datum->series]++;
+        }
+    }
+    for (size_t series = 0; series < series_count; series++)
+        if (counts[series] > 0)
+            add_bar(charting, facet, panel,
+                    &(struct datum){facet->items[0].group,
+                                    facet->items[0].sample,
+                                    facet->x_values.count,
+                                    0,
+                                    series,
+                                    {exp(sums[series] / counts[series]), NAN, NAN}});
+}
+
+static void draw(struct charting *charting, const struct facet *facet, struct panel *panel)
+{
+    bool has_mean = facet->baseline && facet->x_values.count > 1 && facet->x_key &&
+                    !text_equal(facet->x_key->name, charting_series_key(charting));
+    facet_category_axis(charting, facet, has_mean ? "geomean" : NULL, &panel->x);
+    facet_value_axis(charting, facet, panel);
+    for (size_t i = 0; i < facet->count; i++)
+        add_bar(charting, facet, panel, &facet->items[i]);
+    if (has_mean)
+        add_means(charting, facet, panel);
+}
+
+const struct chart_kind bar_chart = {"bar", 1, true, draw};

@@ -1,0 +1,51 @@
+/* Quartiles and Tukey's whiskers, with the runs as points. */
+#include <math.h>
+
+#include "report/chart/chart.h"
+
+enum { MOST_DOTS = 200 };
+
+static void add_box(struct figure *figure, struct panel *panel, const struct datum *datum,
+                    double left, double width)
+{
+    const struct sample *sample = datum->sample;
+    struct summary summary = stats_summary(sample->values, sample->count);
+    double reach = 1.5 * (summary.third_quartile - summary.first_quartile),
+           low = summary.first_quartile, high = summary.third_quartile;
+    for (size_t i = 0; i < sample->count; i++) {
+        double value = sample->values[i];
+        bool inside =
+            value >= summary.first_quartile - reach && value <= summary.third_quartile + reach;
+        low = inside ? fmin(low, value) : low;
+        high = inside ? fmax(high, value) : high;
+        /* The golden ratio spreads the points evenly, and the same way each time. */
+        if (i % (sample->count / MOST_DOTS + 1) == 0 || value == summary.min ||
+            value == summary.max)
+            panel_add(
+                figure, panel, LAYER_DOTS, datum->series,
+                (struct mark){left + width * (0.25 + 0.5 * fmod((double)i * 0.618034, 1)), value});
+    }
+    panel_add(figure, panel, LAYER_BOXES, datum->series,
+              (struct mark){left + width * 0.1, summary.first_quartile, left + width * 0.9,
+                            summary.third_quartile});
+    panel_add_interval(figure, panel, datum->series, true, left + width / 2, low,
+                       summary.first_quartile);
+    panel_add_interval(figure, panel, datum->series, true, left + width / 2, summary.third_quartile,
+                       high);
+    panel_add_interval(figure, panel, INK, false, summary.median.value, left + width * 0.1,
+                       left + width * 0.9);
+}
+
+static void draw(struct charting *charting, const struct facet *facet, struct panel *panel)
+{
+    facet_category_axis(charting, facet, NULL, &panel->x);
+    axis_of_metric(&panel->y, facet->meaning);
+    for (size_t i = 0; i < facet->count; i++) {
+        double left, width;
+        facet_slot(facet, facet->items[i].series, facet->items[i].x, &left, &width);
+        if (datum_mark_failure(charting, panel, &facet->items[i], left + width / 2))
+            add_box(charting->figure, panel, &facet->items[i], left, width);
+    }
+}
+
+const struct chart_kind box_chart = {"box", 1, false, draw};

@@ -1,0 +1,94 @@
+/* Makes figures from a store. A kind of chart is one file that defines a struct chart_kind, and a
+ * line in chart.c. */
+#ifndef PB_CHART_CHART_H
+#define PB_CHART_CHART_H
+
+#include "report/chart/figure.h"
+#include "report/query/contrast.h"
+#include "report/query/history.h"
+#include "store/lib/base/names.h"
+
+#define CHART_KIND_CHOICES                                                                         \
+    "line|bar|box|histogram|cdf|heatmap|scatter|timeline|history|forest|allocations"
+
+/* NULL leaves each choice to the data. */
+struct chart_flags {
+    struct query_flags query;
+    struct history_flags history;
+    const char *kind, *x, *y, *series, *baseline;
+};
+
+/* Draws every panel; the caller may then cut the figure into several. */
+bool chart_make(struct store *store, const struct chart_flags *flags, struct figure *figure,
+                struct strings *warnings, struct error *error);
+
+/* The rest is for kinds. */
+
+struct charting {
+    struct store *store;
+    struct arena *arena;
+    struct chart_flags flags;
+    struct figure *figure;
+    struct selection *selection; /* made by the kind, through charting_select */
+    struct names titles;
+    size_t named_on_axes; /* panels whose series have their names under them */
+    struct strings *warnings;
+    struct error *error;
+};
+
+/* One point of a panel. */
+struct datum {
+    const struct group *group;
+    const struct sample *sample; /* may be empty, where every run failed */
+    size_t x, y, series;         /* places among the facet's values, and in the figure's series */
+    struct estimate estimate; /* its median, or its ratio to the baseline; NaN if there is none */
+};
+
+/* The points that share a panel. */
+struct facet {
+    struct pairs keys; /* those on no axis */
+    const struct meaning *meaning;
+    const struct key *x_key, *y_key; /* may be NULL */
+    struct strings x_values, y_values;
+    const char *baseline; /* if the estimates are ratios */
+    bool side_by_side;    /* several series share each x */
+    LIST_OF(struct datum);
+};
+
+struct chart_kind {
+    const char *name;
+    int key_axes; /* how many keys it puts on axes */
+    bool takes_baseline;
+    /* A kind has one of these: it draws one facet, or makes its own selection and panels. */
+    void (*draw)(struct charting *charting, const struct facet *facet, struct panel *panel);
+    bool (*make)(struct charting *charting);
+};
+
+extern const struct chart_kind line_chart, bar_chart, box_chart, histogram_chart, cdf_chart,
+    heatmap_chart, scatter_chart, timeline_chart, history_chart, forest_chart, allocations_chart;
+
+bool charting_select(struct charting *charting, struct query query);
+/* The key that tells series apart, or NULL. */
+const char *charting_series_key(const struct charting *charting);
+/* The place in the figure's series of the one that these keys belong to. */
+size_t charting_series(struct charting *charting, const struct pairs *keys);
+/* The panel of that title, which is added if it is new. */
+struct panel *charting_panel(struct charting *charting, const char *title, bool *is_new);
+/* Names the points that have failed runs, below the figure. */
+void charting_note_failures(struct charting *charting);
+/* Draws the facets of the selection as a kind, or without one as what suits each. */
+bool facets_draw(struct charting *charting, const struct chart_kind *kind);
+
+/* Names the value axis for the facet's metric or ratio, and draws the line at 1. */
+void facet_value_axis(struct charting *charting, const struct facet *facet, struct panel *panel);
+/* A datum's place among the series that stand side by side at its x: from `left`, `width` wide. */
+void facet_slot(const struct facet *facet, size_t series, size_t x, double *left, double *width);
+/* An axis of its x values as categories, with one more at the end unless that is NULL. */
+void facet_category_axis(struct charting *charting, const struct facet *facet, const char *more,
+                         struct axis *axis);
+/* Says "failed" where the datum would be, if it has failed runs and no value. Returns whether it
+ * has a value. */
+bool datum_mark_failure(struct charting *charting, struct panel *panel, const struct datum *datum,
+                        double x);
+
+#endif

@@ -1,0 +1,291 @@
+/* Chooses each benchmark's metric and axes, and gives every value of the keys that are left a
+ * panel. */
+#include <math.h>
+
+#include "report/chart/chart.h"
+
+enum { FAILURES_NAMED = 3 };
+
+struct groups_in {
+    struct group *const *items;
+    size_t count;
+};
+
+struct plan_of_chart {
+    const struct chart_kind *kind;
+    const struct key *axes[2], *baseline_key;
+    const char *metric, *baseline;
+};
+
+struct facets {
+    LIST_OF(struct facet);
+};
+
+static size_t count_values(const struct groups_in *groups, const struct key *key,
+                           const char *metric)
+{
+    struct names seen = {0};
+    for (size_t i = 0; i < groups->count; i++)
+        if (pairs_get(&groups->items[i]->keys, key->name) && group_sample(groups->items[i], metric))
+            names_add(&seen, pairs_get(&groups->items[i]->keys, key->name));
+    size_t count = seen.count;
+    names_release(&seen);
+    return count;
+}
+
+/* The key with most values, and rather a numeric one. */
+static const struct key *choose_axis(const struct charting *charting,
+                                     const struct groups_in *groups,
+                                     const struct plan_of_chart *plan, size_t *count)
+{
+    const struct key *best = NULL;
+    size_t best_score = 0;
+    for (size_t i = 0; i < charting->selection->keys.count; i++) {
+        const struct key *key = &charting->selection->keys.items[i];
+        bool is_series = text_equal(key->name, charting_series_key(charting));
+        size_t values = key == plan->axes[0] || key == plan->axes[1] || is_series ||
+                                text_equal(key->name, "role")
+                            ? 0
+                            : count_values(groups, key, plan->metric);
+        size_t score = values < 2 ? 0 : key->numeric ? values * 4 : values;
+        if (score > best_score) {
+            best = key;
+            best_score = score;
+            *count = values;
+        }
+    }
+    return best;
+}
+
+/* Lists the key's values that the facet has, in their order, and gives each datum its place. */
+static struct strings settle_values(struct arena *arena, struct facet *facet, const struct key *key,
+                                    bool is_y)
+{
+    struct names present = {0}, ordered = {0};
+    struct strings values = {0};
+    bool any_absent = false;
+    for (size_t i = 0; i < facet->count; i++) {
+        const char *value = key ? pairs_get(&facet->items[i].group->keys, key->name) : NULL;
+        any_absent |= !value;
+        if (value)
+            names_add(&present, value);
+    }
+    for (size_t i = 0; key && i < key->values.count; i++)
+        if (names_find(&present, key->values.items[i]) != NAME_ABSENT &&
+            names_add(&ordered, key->values.items[i]) == values.count)
+            strings_add(arena, &values, key->values.items[i]);
+    if (any_absent)
+        strings_add(arena, &values, NULL);
+    for (size_t i = 0; i < facet->count; i++) {
+        const char *value = key ? pairs_get(&facet->items[i].group->keys, key->name) : NULL;
+        *(is_y ? &facet->items[i].y : &facet->items[i].x) =
+            value ? names_find(&ordered, value) : values.count - 1;
+    }
+    names_release(&present);
+    names_release(&ordered);
+    return values;
+}
+
+static size_t identify(struct arena *arena, struct names *names, const struct pairs *keys,
+                       const char *without)
+{
+    struct strbuf identity = {0};
+    struct pairs rest = keys_without(arena, keys, without, NULL);
+    keys_identity(&rest, &identity);
+    size_t at = names_add_bytes(names, identity.text, identity.length);
+    strbuf_release(&identity);
+    return at;
+}
+
+static struct estimate estimate_of(const struct sample *sample, const struct sample *baseline,
+                                   bool relative)
+{
+    if (!relative)
+        return stats_median(sample->values, sample->count);
+    if (!baseline || !baseline->count || !sample->count)
+        return (struct estimate){NAN, NAN, NAN};
+    return sample == baseline
+               ? (struct estimate){1, NAN, NAN}
+               : stats_shift(baseline->values, baseline->count, sample->values, sample->count)
+                     .ratio;
+}
+
+static struct facets gather(struct charting *charting, const struct groups_in *groups,
+                            const struct plan_of_chart *plan)
+{
+    struct arena *arena = charting->arena;
+    struct facets facets = {0};
+    struct names panels = {0}, points = {0};
+    const struct sample **baselines = arena_new(arena, groups->count, sizeof *baselines);
+    const char *baseline_key = plan->baseline_key ? plan->baseline_key->name : NULL;
+    for (size_t i = 0; baseline_key && i < groups->count; i++)
+        if (text_equal(pairs_get(&groups->items[i]->keys, baseline_key), plan->baseline))
+            baselines[identify(arena, &points, &groups->items[i]->keys, baseline_key)] =
+                group_sample(groups->items[i], plan->metric);
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct group *group = groups->items[i];
+        const struct sample *sample = group_sample(group, plan->metric);
+        bool is_baseline =
+            baseline_key && text_equal(pairs_get(&group->keys, baseline_key), plan->baseline);
+        bool lacks_row_axis = plan->axes[0] && plan->axes[0]->kind == KEY_ROW && !group->parent;
+        if (!sample || lacks_row_axis ||
+            (is_baseline && plan->baseline_key != plan->axes[0] &&
+             plan->baseline_key != plan->axes[1]))
+            continue;
+        struct pairs keys =
+            keys_without(arena, &group->keys, plan->axes[0] ? plan->axes[0]->name : NULL,
+                         plan->axes[1] ? plan->axes[1]->name : NULL);
+        keys = keys_without(arena, &keys,
+                            plan->kind->key_axes == 2 ? NULL : charting_series_key(charting), NULL);
+        size_t at = identify(arena, &panels, &keys, NULL);
+        if (at == facets.count)
+            *list_add(arena, &facets) = (struct facet){keys, sample->meaning, plan->axes[0],
+                                                       plan->axes[1], .baseline = plan->baseline};
+        const struct sample *baseline =
+            baseline_key ? baselines[identify(arena, &points, &group->keys, baseline_key)] : NULL;
+        struct datum datum = {group, sample, .series = charting_series(charting, &group->keys),
+                              .estimate = estimate_of(sample, baseline, baseline_key)};
+        *list_add(arena, &facets.items[at]) = datum;
+    }
+    names_release(&panels);
+    names_release(&points);
+    return facets;
+}
+
+static void draw_metric(struct charting *charting, const struct groups_in *groups,
+                        struct plan_of_chart plan)
+{
+    size_t count = plan.axes[0] ? count_values(groups, plan.axes[0], plan.metric) : 0;
+    plan.axes[0] = count ? plan.axes[0] : NULL;
+    for (int axis = 0; axis < (plan.kind ? plan.kind->key_axes : 1); axis++)
+        plan.axes[axis] = plan.axes[axis] || (axis == 0 && charting->flags.x)
+                              ? plan.axes[axis]
+                              : choose_axis(charting, groups, &plan, &count);
+    if (!plan.kind)
+        plan.kind = plan.axes[0] && plan.axes[0]->numeric && count >= 3 && !plan.baseline
+                        ? &line_chart
+                        : &bar_chart;
+    if (!plan.axes[0] && plan.kind->key_axes && charting_series_key(charting))
+        plan.axes[0] = selection_key(charting->selection, charting_series_key(charting));
+    struct facets facets = gather(charting, groups, &plan);
+    for (size_t i = 0; i < facets.count; i++) {
+        struct facet *facet = &facets.items[i];
+        facet->x_values = settle_values(charting->arena, facet, facet->x_key, false);
+        facet->y_values = settle_values(charting->arena, facet, facet->y_key, true);
+        for (size_t j = 0; j < facet->count; j++)
+            facet->side_by_side |= facet->x_key &&
+                                   !text_equal(facet->x_key->name, charting_series_key(charting)) &&
+                                   facet->items[j].series != facet->items[0].series;
+        facet->side_by_side |= !facet->x_key;
+        struct panel *panel =
+            figure_add_panel(charting->figure, keys_text(charting->arena, &facet->keys));
+        panel->groups = arena_new(charting->arena, facet->count, sizeof *panel->groups);
+        for (; panel->group_count < facet->count; panel->group_count++)
+            panel->groups[panel->group_count] = facet->items[panel->group_count].group;
+        plan.kind->draw(charting, facet, panel);
+    }
+}
+
+static void draw_groups(struct charting *charting, const struct groups_in *groups,
+                        struct plan_of_chart plan)
+{
+    const struct strings *metrics = &charting->selection->metrics;
+    size_t first = metrics->count;
+    for (size_t i = 0; i < groups->count; i++)
+        for (size_t j = 0; j < groups->items[i]->samples.count; j++)
+            first = groups->items[i]->samples.items[j].metric < first
+                        ? groups->items[i]->samples.items[j].metric
+                        : first;
+    for (size_t i = first;
+         i < metrics->count && (i == first || charting->flags.query.metrics.count); i++) {
+        plan.metric = metrics->items[i];
+        draw_metric(charting, groups, plan);
+    }
+}
+
+/* Benchmarks without arguments make one chart, if they share their first metric. */
+static bool benchmarks_go_together(const struct charting *charting)
+{
+    const struct selection *selection = charting->selection;
+    if (text_equal(charting->flags.x, "benchmark") || text_equal(charting->flags.y, "benchmark") ||
+        text_equal(charting->flags.series, "benchmark"))
+        return true;
+    for (size_t i = 0; i < selection->keys.count; i++)
+        if (selection->keys.items[i].kind > KEY_TARGET &&
+            selection->keys.items[i].values.count > 1 &&
+            !text_equal(selection->keys.items[i].name, charting->flags.series))
+            return false;
+    const struct meaning *first = selection->groups.items[0]->samples.items[0].meaning;
+    for (size_t i = 0; i < selection->groups.count; i++) {
+        const struct meaning *own = selection->groups.items[i]->samples.items[0].meaning;
+        if (!text_equal(own->metric, first->metric) || !text_equal(own->unit, first->unit) ||
+            selection->groups.items[i]->keys.count > 2 + (charting->flags.series != NULL))
+            return false;
+    }
+    return !charting->flags.x;
+}
+
+void charting_note_failures(struct charting *charting)
+{
+    struct strings named = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < charting->selection->groups.count; i++) {
+        const struct group *group = charting->selection->groups.items[i];
+        if (!group->parent && group->failed && count++ < FAILURES_NAMED)
+            strings_add(charting->arena, &named,
+                        arena_format(charting->arena, "%s (%zu of %zu)",
+                                     keys_text(charting->arena, &group->keys), group->failed,
+                                     group->failed + group->ok));
+    }
+    if (count)
+        strings_add(charting->arena, &charting->figure->notes,
+                    arena_format(charting->arena,
+                                 count > FAILURES_NAMED ? "Failed runs: %s, and of %zu more points."
+                                                        : "Failed runs: %s.",
+                                 strings_join(charting->arena, &named, ", "),
+                                 count - FAILURES_NAMED));
+}
+
+static bool read_keys(struct charting *charting, struct plan_of_chart *plan,
+                      const struct pair *baseline)
+{
+    const struct chart_flags *flags = &charting->flags;
+    struct error *error = charting->error;
+    if ((flags->x &&
+         !(plan->axes[0] = selection_need_key(charting->selection, flags->x, "--x", error))) ||
+        (flags->y &&
+         !(plan->axes[1] = selection_need_key(charting->selection, flags->y, "--y", error))) ||
+        (baseline && !(plan->baseline_key = selection_need_key(charting->selection, baseline->name,
+                                                               "--baseline", error))))
+        return false;
+    if (plan->kind &&
+        ((flags->x && plan->kind->key_axes < 1) || (flags->y && plan->kind->key_axes < 2)))
+        return error_set(error, "a %s chart has no key on that axis; --metric names the metric",
+                         plan->kind->name);
+    return !baseline || (plan->baseline = key_value_named(plan->baseline_key, "--baseline",
+                                                          baseline->value, error));
+}
+
+bool facets_draw(struct charting *charting, const struct chart_kind *kind)
+{
+    struct chart_flags *flags = &charting->flags;
+    struct plan_of_chart plan = {!kind && flags->y ? &heatmap_chart : kind};
+    struct pair baseline = {"target", flags->baseline};
+    if (flags->baseline)
+        pair_parse(charting->arena, flags->baseline, &baseline);
+    if (flags->baseline && !flags->series && !text_equal(baseline.name, flags->x))
+        flags->series = baseline.name;
+    if (!charting_select(charting, (struct query){flags->query}) ||
+        !read_keys(charting, &plan, flags->baseline ? &baseline : NULL))
+        return false;
+    struct group *const *groups = charting->selection->groups.items;
+    bool together = benchmarks_go_together(charting);
+    for (size_t first = 0, end; first < charting->selection->groups.count; first = end) {
+        for (end = first; end < charting->selection->groups.count &&
+                          (together || groups[end]->benchmark == groups[first]->benchmark);)
+            end++;
+        draw_groups(charting, &(struct groups_in){groups + first, end - first}, plan);
+    }
+    charting_note_failures(charting);
+    return true;
+}

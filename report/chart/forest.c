@@ -1,0 +1,79 @@
+/* Each ratio to the baseline with its interval, a line for each point. */
+#include <math.h>
+
+#include "report/chart/chart.h"
+
+static void add_panel(struct charting *charting, const struct contrasts *contrasts,
+                      const struct meaning *meaning)
+{
+    struct arena *arena = charting->arena;
+    struct panel *panel = figure_add_panel(charting->figure, NULL);
+    struct names rows = {0};
+    struct strings labels = {0};
+    size_t *places = arena_new(arena, contrasts->lines.count, sizeof *places),
+           candidates = selection_key(contrasts->selection, contrasts->key)->values.count;
+    for (size_t i = contrasts->lines.count; i-- > 0;) {
+        struct pairs keys =
+            keys_without(arena, &contrasts->lines.items[i].keys, contrasts->key, NULL);
+        const char *label = keys_text(arena, &keys);
+        places[i] = text_equal(contrasts->lines.items[i].meaning->metric, meaning->metric)
+                        ? names_add(&rows, label)
+                        : SIZE_MAX;
+        if (places[i] == labels.count)
+            strings_add(arena, &labels, label);
+    }
+    names_release(&rows);
+    for (size_t i = 0, within = 0, last = SIZE_MAX; i < contrasts->lines.count; i++) {
+        const struct contrast *line = &contrasts->lines.items[i];
+        if (places[i] == SIZE_MAX)
+            continue;
+        within = places[i] == last ? within + 1 : 1;
+        last = places[i];
+        size_t series = charting_series(charting, &line->keys);
+        double y = (double)places[i] + 0.45 - 0.9 * (double)within / (double)candidates;
+        if (isnan(line->shift.ratio.value))
+            panel_add(charting->figure, panel, LAYER_TEXTS, series,
+                      (struct mark){NAN, y,
+                                    .text = line->before.count && line->after.count
+                                                ? "no ratio"
+                                                : verdict_names[line->verdict]});
+        else
+            panel_add(charting->figure, panel, LAYER_POINTS, series,
+                      (struct mark){line->shift.ratio.value, y});
+        panel_add_interval(charting->figure, panel, series, false, y, line->shift.ratio.low,
+                           line->shift.ratio.high);
+    }
+    panel_add(charting->figure, panel, LAYER_RULES, INK, (struct mark){1, NAN, 1, NAN});
+    axis_of_categories(charting->figure, &panel->y, NULL, &labels);
+    axis_of_metric(
+        &panel->x,
+        &(struct meaning){arena_format(arena, "%s relative to %s", meaning->metric,
+                                       key_value_shown(arena, contrasts->key, contrasts->baseline)),
+                          NULL, meaning->better});
+    panel->x.log = panel->wide = true;
+    panel->y.lines_each = (double)candidates / 2.5;
+}
+
+static bool make(struct charting *charting)
+{
+    if (!charting->flags.baseline)
+        return error_set(charting->error, "a forest chart needs --baseline KEY=VALUE");
+    const struct contrasts *contrasts = contrast_within(
+        charting->arena, charting->store, &(struct query){charting->flags.query, METRICS_JUDGED},
+        &(struct contrast_flags){charting->flags.baseline}, charting->error);
+    struct strings drawn = {0};
+    if (!contrasts)
+        return false;
+    charting->selection = contrasts->selection;
+    charting->flags.series = contrasts->key;
+    strings_add_all(charting->arena, charting->warnings, &contrasts->warnings);
+    for (size_t i = 0; i < contrasts->overalls.count; i++) {
+        const struct meaning *meaning = contrasts->overalls.items[i].meaning;
+        if (!strings_contain(&drawn, meaning->metric))
+            add_panel(charting, contrasts, meaning);
+        strings_add(charting->arena, &drawn, meaning->metric);
+    }
+    return true;
+}
+
+const struct chart_kind forest_chart = {"forest", .takes_baseline = true, .make = make};

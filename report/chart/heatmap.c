@@ -1,0 +1,86 @@
+/* A metric over two arguments. Each cell says its value, as far as there is room. */
+#include <math.h>
+
+#include "report/chart/chart.h"
+
+enum {
+    MOST_LABELLED_COLUMNS = 12,
+    PALEST = 0xf1f7fb,
+    DARKEST = 0x08306b,
+    FAILED = 0xdddddd,
+    WHITE = 0xffffff
+};
+
+static uint32_t shade(double share)
+{
+    uint32_t rgb = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        rgb |= (uint32_t)lround((PALEST >> shift & 0xff) * (1 - share) +
+                                (DARKEST >> shift & 0xff) * share)
+               << shift;
+    return rgb;
+}
+
+/* Over all panels, so that a shade means the same in each. */
+static void find_range(const struct charting *charting, const struct facet *facet, double *low,
+                       double *high)
+{
+    *low = INFINITY;
+    *high = -INFINITY;
+    for (size_t i = 0; i < (facet->baseline ? facet->count : charting->selection->groups.count);
+         i++) {
+        const struct group *group = facet->baseline ? NULL : charting->selection->groups.items[i];
+        const struct sample *sample = group && group->benchmark == facet->items[0].group->benchmark
+                                          ? group_sample(group, facet->meaning->metric)
+                                          : NULL;
+        double value = facet->baseline ? facet->items[i].estimate.value
+                       : sample        ? stats_median(sample->values, sample->count).value
+                                       : NAN;
+        *low = fmin(*low, value);
+        *high = fmax(*high, value);
+    }
+}
+
+static void draw(struct charting *charting, const struct facet *facet, struct panel *panel)
+{
+    double low, high;
+    find_range(charting, facet, &low, &high);
+    struct scale scale =
+        unit_scale(facet->baseline ? NULL : facet->meaning->unit, fmax(fabs(low), fabs(high)));
+    facet_category_axis(charting, facet, NULL, &panel->x);
+    facet_category_axis(charting,
+                        &(struct facet){.x_key = facet->y_key, .x_values = facet->y_values}, NULL,
+                        &panel->y);
+    panel->wide = facet->x_values.count > MOST_LABELLED_COLUMNS / 2;
+    for (size_t i = 0; i < facet->count; i++) {
+        const struct datum *datum = &facet->items[i];
+        double value = datum->estimate.value, x = (double)datum->x, y = (double)datum->y;
+        double share = high > low ? (low > 0 ? log(value / low) / log(high / low)
+                                             : (value - low) / (high - low))
+                                  : 0.5;
+        panel_add(charting->figure, panel, LAYER_CELLS, INK,
+                  (struct mark){x - 0.49, y - 0.49, x + 0.49, y + 0.49,
+                                isnan(value) ? FAILED : shade(share)});
+        if (isnan(value) || facet->x_values.count <= MOST_LABELLED_COLUMNS)
+            panel_add(charting->figure, panel, LAYER_TEXTS, INK,
+                      (struct mark){x, y, .rgb = !isnan(value) && share > 0.5 ? WHITE : 0,
+                                    .text = isnan(value)
+                                                ? "failed"
+                                                : arena_format(charting->arena,
+                                                               fabs(value) / scale.divisor < 999.5
+                                                                   ? "%.3g"
+                                                                   : "%.0f",
+                                                               value / scale.divisor)});
+    }
+    const char *direction = direction_name(facet->meaning->better);
+    const char *note =
+        arena_format(charting->arena, "%s%s%s%s%s: from %.3g (pale) to %.3g (dark)%s%s%s.",
+                     facet->meaning->metric, facet->baseline ? " relative to " : "",
+                     facet->baseline ? facet->baseline : "", *scale.label ? " in " : "",
+                     scale.label, low / scale.divisor, high / scale.divisor, direction ? "; " : "",
+                     direction ? direction : "", direction ? " is better" : "");
+    if (low <= high && !strings_contain(&charting->figure->notes, note))
+        strings_add(charting->arena, &charting->figure->notes, note);
+}
+
+const struct chart_kind heatmap_chart = {"heatmap", 2, true, draw};

@@ -1,0 +1,76 @@
+/* Medians along a key, with each level as a line and each change as a rule. */
+#include <math.h>
+
+#include "report/chart/chart.h"
+
+enum { LONGEST_HASH = 10 };
+
+static void add_track(struct charting *charting, const struct history *history,
+                      const struct history_track *track, const struct strings *labels)
+{
+    struct pairs keys =
+        keys_without(charting->arena, &track->keys, charting_series_key(charting), NULL);
+    const char *title = keys_text(charting->arena, &keys);
+    size_t series = charting_series(charting, &track->keys);
+    bool is_new;
+    struct panel *panel = charting_panel(
+        charting, arena_format(charting->arena, "%s\n%s", title, track->meaning->metric), &is_new);
+    panel->title = title;
+    panel->wide = labels->count > 30;
+    if (is_new)
+        axis_of_categories(charting->figure, &panel->x, history->along, labels);
+    axis_of_metric(&panel->y, track->meaning);
+    for (const struct history_step *step = track->steps.items;
+         step < track->steps.items + track->steps.count; step++) {
+        panel_add(charting->figure, panel, labels->count > 40 ? LAYER_DOTS : LAYER_POINTS, series,
+                  (struct mark){(double)step->position, step->median.value});
+        panel_add_interval(charting->figure, panel, series, true, (double)step->position,
+                           step->median.low, step->median.high);
+    }
+    for (const struct history_level *level = track->levels.items;
+         level < track->levels.items + track->levels.count; level++) {
+        double start = (double)track->steps.items[level->first].position - 0.5,
+               end = (double)track->steps.items[level->first + level->count - 1].position + 0.5;
+        panel_add(charting->figure, panel, LAYER_LINE, series, (struct mark){start, level->value});
+        panel_add(charting->figure, panel, LAYER_LINE, series, (struct mark){end, level->value});
+        panel_add(charting->figure, panel, LAYER_LINE, series, (struct mark){NAN, NAN});
+        if (!level->first)
+            continue;
+        panel_add(charting->figure, panel, LAYER_RULES, series,
+                  (struct mark){start, NAN, start, NAN});
+        if (charting->figure->notes.count < 6)
+            strings_add(charting->arena, &charting->figure->notes,
+                        arena_format(charting->arena, "%s changes at %s.",
+                                     keys_text(charting->arena, &track->keys),
+                                     labels->items[track->steps.items[level->first].position]));
+    }
+}
+
+static bool make(struct charting *charting)
+{
+    struct history_flags flags = {charting->flags.history.along ? charting->flags.history.along
+                                                                : charting->flags.x,
+                                  charting->flags.history.order};
+    if (!flags.along)
+        return error_set(charting->error,
+                         "a history needs the key to follow, as in --along commit");
+    const struct history *history = history_find(
+        charting->arena, charting->store, &(struct query){charting->flags.query, METRICS_JUDGED},
+        &flags, charting->error);
+    struct strings labels = {0};
+    if (!history)
+        return false;
+    charting->selection = history->selection;
+    strings_add_all(charting->arena, charting->warnings, &history->warnings);
+    for (size_t i = 0; i < history->values.count; i++) {
+        const char *value = history->values.items[i];
+        bool is_hash = strlen(value) >= 16 && !value[strspn(value, "0123456789abcdef")];
+        strings_add(charting->arena, &labels,
+                    is_hash ? arena_bytes(charting->arena, value, LONGEST_HASH) : value);
+    }
+    for (size_t i = 0; i < history->tracks.count; i++)
+        add_track(charting, history, &history->tracks.items[i], &labels);
+    return true;
+}
+
+const struct chart_kind history_chart = {"history", .make = make};

@@ -2,6 +2,8 @@
 # make demo     compares four allocators
 # make test     runs the tests; TESTS=FILE... picks some
 # make lint     checks format, warnings and include boundaries; FILES=... picks some
+# make bench    measures permbench's own speed against its peers
+# make install  installs under PREFIX and DESTDIR; also uninstall, dist and deb
 #
 # CC, CPPFLAGS, CFLAGS and LDFLAGS are honoured. BUILD names another build folder.
 
@@ -21,7 +23,14 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 include .make/compile.mk
 include .make/programs.mk
 include .make/tests.mk
+include .make/install.mk
 
-.PHONY: clean
+# Targets that install packages then start make anew, since the flags depend on what is installed.
+.PHONY: demo clean
+demo:
+	@.make/need build demo
+	@$(MAKE) all
+	@BUILD=$(BUILD) .make/demo
+
 clean:
 	rm -rf $(BUILD)

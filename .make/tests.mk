@@ -32,16 +32,25 @@ $(BUILD)/tests/programs/%: $(BUILD)/plain/tests/fixtures/programs/%.o
 	$(call say,LINK)
 	$(Q)$(LINK_PLAIN) $(if $(filter static-%,$*),-static) -o $@ $^ -lm
 
-.PHONY: test-programs test test-extended fuzzers lint
+.PHONY: test-programs test test-extended bench fuzzers lint
 test-programs: all $(UNIT_TESTS) $(FIXTURES) $(BENCH_PROGRAMS)
 
 RUN_TESTS = BUILD=$(abspath $(BUILD)) SAMPLES=$(abspath $(SAMPLES)) tests/run
 
-test: test-programs
+test:
+	@.make/need build demo test
+	@$(MAKE) test-programs
 	@$(RUN_TESTS) $(or $(TESTS),tests/unit/*.c tests/cli/*.bats)
 
-test-extended: test-programs
+test-extended:
+	@.make/need build demo test extended
+	@$(MAKE) test-programs
 	@$(RUN_TESTS) $(or $(TESTS),tests/cli/extended/*.bats)
+
+bench:
+	@.make/need build test bench
+	@$(MAKE) test-programs
+	@BUILD=$(abspath $(BUILD)) tests/bench/run $(BENCHMARKS)
 
 fuzzers: $(FUZZERS)
 

@@ -175,7 +175,7 @@ static bool read_metric(const struct layers *layers, const struct node *node, bo
     *rule = (struct metric_rule){
         .name = only_named ? node->text : node->key,
         .regex = node_is_empty(regex) ? NULL : regex->text,
-        .stream = (enum source)choice_of(node_get(node, "stream"), "stdout", "stderr", NULL),
+        .stream = (enum streams)choice_of(node_get(node, "stream"), "stdout", "stderr", NULL),
         .match = (enum match)choice_of(node_get(node, "match"), "first", "last", "all"),
         .optional = node_is_true(node_get(node, "optional")),
         .place = node_place(layers->arena, regex ? regex : node),
@@ -191,7 +191,7 @@ static bool read_parsing(const struct layers *layers, struct parse_settings *par
     struct node *node = layers_get(layers, "parse"), *metrics = layers_get(layers, "metrics");
     struct command_line script = {0};
     parse->place = node ? node_place(layers->arena, node) : NULL;
-    parse->stream = (enum source)choice_of(node_get(node, "stream"), "stdout", "stderr", NULL);
+    parse->stream = (enum streams)choice_of(node_get(node, "stream"), "stdout", "stderr", NULL);
     bool done = layers_constant(layers, node_size(node) ? node_get(node, "format") : node,
                                 &parse->format) &&
                 (!node_size(node) || layers_command(layers, node, &script)) &&

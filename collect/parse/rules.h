@@ -9,7 +9,7 @@
 #define SOURCE_CHOICES "both|stdout|stderr"
 #define MATCH_CHOICES "first|last|all"
 
-enum source { SOURCE_BOTH, SOURCE_STDOUT, SOURCE_STDERR };
+enum streams { SOURCE_BOTH, SOURCE_STDOUT, SOURCE_STDERR };
 
 /* The usual is the last match, or every match if named groups make rows. */
 enum match { MATCH_USUAL, MATCH_FIRST, MATCH_LAST, MATCH_ALL };
@@ -21,7 +21,7 @@ struct metric_rule {
     const char *path; /* the name under which the format finds it, if that is another */
     const char *unit;
     enum direction better;
-    enum source stream;
+    enum streams stream;
     enum match match;
     bool optional;     /* a run without it is still ok */
     const char *place; /* "campaign.yaml:7", to put before a message */
@@ -43,8 +43,8 @@ struct parse_settings {
     const char *format;     /* NULL if none is named */
     struct strings command; /* the words of a script that the output is piped through */
     bool shell;
-    bool optional;      /* output that the format finds nothing in is still ok */
-    enum source stream; /* what the format or the script is given */
+    bool optional;       /* output that the format finds nothing in is still ok */
+    enum streams stream; /* what the format or the script is given */
     struct read_options options;
     const char *place; /* of `parse` */
     struct {

@@ -25,7 +25,8 @@ static int init(const struct invocation *invocation, struct error *error)
     } else {
         const char *schema = path_own(invocation->arena, OWN_DATA, "campaign.schema.json", error);
         char *real = schema ? realpath(schema, NULL) : NULL;
-        strbuf_format(&text, real ? "# yaml-language-server: $schema=%s\n" : "", real);
+        if (real)
+            strbuf_format(&text, "# yaml-language-server: $schema=%s\n", real);
         strbuf_add_bytes(&text, first_campaign, sizeof first_campaign);
         free(real);
     }

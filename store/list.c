@@ -23,7 +23,10 @@ static void add_list(struct strbuf *out, const char *name, const struct strings 
     for (size_t i = 0; i < values->count && i < most; i++) {
         size_t width = utf8_width(values->items[i]) + 2;
         bool wraps = i && column + width > PAGE_WIDTH;
-        strbuf_format(out, wraps ? ",\n%*s" : i ? ", " : "", NAME_WIDTH, "");
+        if (wraps)
+            strbuf_format(out, ",\n%*s", NAME_WIDTH, "");
+        else if (i)
+            strbuf_add(out, ", ");
         column = (wraps ? NAME_WIDTH : column) + width;
         utf8_add_visible(out, *values->items[i] ? values->items[i] : "\"\"");
     }

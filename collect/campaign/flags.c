@@ -137,7 +137,8 @@ static void add_metric(struct arena *arena, struct node *metrics, struct pair me
          *bracket = text_ends_with(name, "]") ? strchr(name, '[') : NULL;
     struct strings facts = {0};
     if (bracket) {
-        name[strlen(name) - 1] = *bracket = '\0';
+        name[strlen(name) - 1] = '\0';
+        *bracket = '\0';
         text_split(arena, bracket + 1, ',', &facts);
     }
     struct node *map = add_map(arena, metrics, name, "--metric");
@@ -230,7 +231,8 @@ static const char *name_for(struct arena *arena, const char *command)
         length--;
     utf8_add_repaired(&name, command, length);
     hash_print(hash_bytes(command, strlen(command)), hash);
-    strbuf_format(&name, command[length] ? "...%.8s" : "", hash);
+    if (command[length])
+        strbuf_format(&name, "...%.8s", hash);
     return strbuf_finish(&name, arena);
 }
 

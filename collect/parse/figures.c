@@ -121,7 +121,8 @@ char *heading_take_unit(char *heading)
                                                 : NULL;
     if (!open || open == heading)
         return NULL;
-    open[strlen(open) - 1] = *open = '\0';
+    open[strlen(open) - 1] = '\0';
+    *open = '\0';
     text_trim(heading);
     return text_trim(open + 1);
 }

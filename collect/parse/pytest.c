@@ -32,10 +32,11 @@ static bool read_entry(struct reading *reading, struct json_object *entry, struc
     double value;
     if (!read_point(arena, entry, &run.point, error))
         return false;
-    for (size_t i = 0; i < json_length(data); i++) {
+    /* Of an abridged list of rounds, only the summary can be trusted. */
+    for (size_t i = 0; i < json_length(data); i++)
         if (!json_get_number(json_at(data, i), &value))
-            return error_set(error, "the data of \"%.100s\" holds something other than a number",
-                             run.point.benchmark);
+            data = NULL;
+    for (size_t i = 0; json_get_number(json_at(data, i), &value); i++) {
         repeats_add(arena, &rounds, meaning_in("time", "s"), value);
         results_set(arena, &run.results, &run.results.metrics, meaning_in("time", "s"), value);
         if (reading->options.each_repetition && !reading_give(reading, &run, error))

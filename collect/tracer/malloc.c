@@ -216,12 +216,19 @@ static void *new_block(const char *symbol, size_t size, size_t alignment, size_t
     {                                                                                              \
         release(CALL_DELETE, block);                                                               \
     }
-#define OPERATORS(new, delete)                                                                     \
-    NEW(new, false)                                                                                \
-    NEW(new##RKSt9nothrow_t, false) NEW(new##St11align_val_t, true)                                \
-        NEW(new##St11align_val_tRKSt9nothrow_t, true) DELETE(delete) DELETE(delete##m)             \
-            DELETE(delete##RKSt9nothrow_t) DELETE(delete##St11align_val_t)                         \
-                DELETE(delete##mSt11align_val_t) DELETE(delete##St11align_val_tRKSt9nothrow_t)
+/* clang-format off */
+#define OPERATORS(new, delete) \
+    NEW(new, false) \
+    NEW(new##RKSt9nothrow_t, false) \
+    NEW(new##St11align_val_t, true) \
+    NEW(new##St11align_val_tRKSt9nothrow_t, true) \
+    DELETE(delete) \
+    DELETE(delete##m) \
+    DELETE(delete##RKSt9nothrow_t) \
+    DELETE(delete##St11align_val_t) \
+    DELETE(delete##mSt11align_val_t) \
+    DELETE(delete##St11align_val_tRKSt9nothrow_t)
+/* clang-format on */
 
 OPERATORS(_Znwm, _ZdlPv)
 OPERATORS(_Znam, _ZdaPv)

@@ -34,7 +34,8 @@ static bool read_head(struct arena *arena, const char *text, size_t length,
                          "NAME[UNIT,higher]=EXPRESSION",
                          text, length + 1);
     if (bracket) {
-        name[strlen(name) - 1] = *bracket = '\0';
+        name[strlen(name) - 1] = '\0';
+        *bracket = '\0';
         text_split(arena, bracket + 1, ',', &facts);
     }
     for (size_t i = 0; i < facts.count; i++) {

@@ -106,9 +106,10 @@ static struct filling *group_of_cohort(struct grouping *grouping, const struct c
                     text_equal(by->items[i], "round")  ? round
                     : text_equal(by->items[i], "date") ? date
                                                        : cohort_get(cohort, by->items[i]));
-    if (grouping->shows_role)
-        *list_add(&grouping->scratch, &keys) =
-            (struct pair){pairs_get(&keys, "role") ? "run_role" : "role", role_names[cohort->role]};
+    if (grouping->shows_role) {
+        const char *name = pairs_get(&keys, "role") ? "run_role" : "role";
+        *list_add(&grouping->scratch, &keys) = (struct pair){name, role_names[cohort->role]};
+    }
     struct filling *filling = group_with(grouping, &keys, cohort->role, NULL);
     filling->group.benchmark =
         filling->group.benchmark ? filling->group.benchmark : cohort->benchmark;

@@ -71,11 +71,10 @@ bool page_add_failures(const struct selection *selection, struct strbuf *page, s
             !add_failure(selection, group, page, error))
             return false;
     }
-    strbuf_format(page,
-                  !count                   ? "<p>No run failed.</p>\n"
-                  : count > FAILURES_SHOWN ? "<p>%zu more points have failed runs.</p>\n"
-                                           : "",
-                  count - FAILURES_SHOWN);
+    if (!count)
+        strbuf_add(page, "<p>No run failed.</p>\n");
+    else if (count > FAILURES_SHOWN)
+        strbuf_format(page, "<p>%zu more points have failed runs.</p>\n", count - FAILURES_SHOWN);
     return true;
 }
 

@@ -86,3 +86,38 @@ column() {
         NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) at = i; if (!at) exit 1; next }
         { print $at }'
 }
+
+# figure COLUMN METRIC [OPTION...]: that column of the summary of results.h5.
+figure() {
+    pb-report summary results.h5 --format csv --metric "${@:2}" 2>/dev/null | column "$1" | paste -sd' '
+}
+
+run_count() {
+    pb-store export "${1:-results.h5}" | jq -s 'map(select(.benchmark)) | length'
+}
+
+# once ARGUMENT...: the record of one run, which is not stored.
+once() {
+    pb-collect -q -n 1 --warmup 0 -s - "$@" | jq -c 'select(.benchmark)'
+}
+
+# timings BENCHMARK TARGET SECONDS...: a record for each.
+timings() {
+    local seconds
+    for seconds in "${@:3}"; do
+        printf '{"benchmark":"%s","target":"%s","metrics":{"wall_time":%s}}\n' "$1" "$2" "$seconds"
+    done
+}
+
+# eventually COMMAND...: waits up to ten seconds for it to succeed.
+eventually() {
+    for _ in $(seq 200); do
+        "$@" && return
+        sleep 0.05
+    done
+    fail "never succeeded: $*"
+}
+
+no_process() {
+    ! pgrep -f "$1" >/dev/null
+}

@@ -3,13 +3,10 @@
 #include <errno.h>
 #include <unistd.h>
 
-struct disk_calls disk_calls = {pread, pwrite, fdatasync, ftruncate};
-
 bool disk_read(int descriptor, void *bytes, size_t size, uint64_t offset)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t got =
-            disk_calls.pread(descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
+        ssize_t got = pread(descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
         if (got < 0 && errno != EINTR)
             return false;
         if (got == 0) {
@@ -24,8 +21,8 @@ bool disk_read(int descriptor, void *bytes, size_t size, uint64_t offset)
 bool disk_write(int descriptor, const void *bytes, size_t size, uint64_t offset)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t put = disk_calls.pwrite(descriptor, (const char *)bytes + done, size - done,
-                                        (off_t)(offset + done));
+        ssize_t put =
+            pwrite(descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
         if (put < 0 && errno != EINTR)
             return false;
         done += put > 0 ? (size_t)put : 0;
@@ -35,10 +32,10 @@ bool disk_write(int descriptor, const void *bytes, size_t size, uint64_t offset)
 
 bool disk_sync(int descriptor)
 {
-    return disk_calls.fdatasync(descriptor) == 0;
+    return fdatasync(descriptor) == 0;
 }
 
 bool disk_truncate(int descriptor, uint64_t size)
 {
-    return disk_calls.ftruncate(descriptor, (off_t)size) == 0;
+    return ftruncate(descriptor, (off_t)size) == 0;
 }

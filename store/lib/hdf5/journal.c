@@ -11,7 +11,7 @@
  *    trailer holds the new state, however far an earlier application came.
  * 4. The journal is cut off only once its application is on the disk.
  * 5. A trailer counts only at the offset that it names, and past the end of the HDF5 data, so
- * stored bytes are never taken for one.
+ *    stored bytes are never taken for one.
  * 6. While pages are half applied the HDF5 signature is blank, so other programs refuse the file.
  */
 #include "store/lib/hdf5/journal.h"
@@ -96,6 +96,20 @@ bool journal_apply(struct overlay *overlay)
            disk_sync(descriptor) && disk_truncate(descriptor, overlay->size);
 }
 
+/* A write that straddles the boundary leaves pages beyond it in memory. They go to their place
+ * first, or applying them would change what the checksum covers. */
+static bool write_new_pages(const struct overlay *overlay)
+{
+    for (size_t i = 0; i < overlay->pages.count; i++) {
+        const struct page *page = overlay->pages.items[i];
+        uint64_t offset = page->number * PAGE_BYTES;
+        if (offset >= overlay_boundary(overlay) &&
+            !disk_write(overlay->descriptor, page->bytes, PAGE_BYTES, offset))
+            return false;
+    }
+    return true;
+}
+
 static bool write_journal(struct overlay *overlay, uint64_t highest_written)
 {
     struct trailer trailer = {.checked_from = overlay_boundary(overlay), .new_size = overlay->size};
@@ -121,7 +135,7 @@ bool journal_commit(struct overlay *overlay)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    bool committed = write_journal(overlay, highest_written);
+    bool committed = write_new_pages(overlay) && write_journal(overlay, highest_written);
     /* The commit stands even if this fails: readers lay it over the file, and the next writer
      * applies it. */
     if (committed)

@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# Whatever befalls a commit or the file, the store holds the old state or the new one.
+load common
+
+setup() {
+    enter_test_folder
+    # shellcheck disable=SC2046 # one word a run
+    timings b t $(seq 300) | pb-store append old.h5
+    for run in $(seq 40); do
+        echo "{\"id\":\"r$run\",\"benchmark\":\"b$((run % 3))\",\"metrics\":{\"m\":$run}}"
+    done >new.jsonl
+    cp old.h5 new.h5
+    pb-store append new.h5 new.jsonl
+    pb-store export old.h5 >old.txt
+    pb-store export new.h5 >new.txt
+}
+
+# each_call FAULT: lets the fault befall the first call of an append, then the second, and so on.
+each_call() {
+    for ((call = 1; ; call++)); do
+        cp old.h5 results.h5
+        rm -f struck
+        status=0
+        (ASAN_OPTIONS=verify_asan_link_order=0 FAULT=$1 FAULT_AT=$call LD_PRELOAD=$PROGRAMS/libfaults.so \
+            pb-store append results.h5 new.jsonl || exit) 2>/dev/null || status=$?
+        pb-store export results.h5 >found.txt
+        cmp -s found.txt new.txt || { [ "$status" != 0 ] && cmp found.txt old.txt; } || fail "call $call"
+        pb-store append results.h5 new.jsonl 2>/dev/null
+        pb-store export results.h5 | cmp - new.txt
+        [ -e struck ] || break
+    done
+    between "$call" 5 10000
+}
+
+@test "a kill in the middle of any write" {
+    each_call kill
+}
+
+@test "a failure of any one write, sync or truncation" {
+    each_call error
+}
+
+@test "a disk that is full from any write on" {
+    each_call full
+}
+
+@test "a power cut at any call, which loses some of the writes since the last sync" {
+    each_call power
+}
+
+@test "a flipped bit or a cut gives an error or the right numbers" {
+    "$PYTHON" - "${FLIPS:-80}" <<'END'
+import random, subprocess, sys
+sound, expected = open("new.h5", "rb").read(), open("new.txt", "rb").read()
+random.seed(1)
+errors = 0
+for trial in range(int(sys.argv[1])):
+    damaged, at = bytearray(sound), random.randrange(len(sound))
+    damaged[at] ^= 1 << random.randrange(8)
+    open("damaged.h5", "wb").write(damaged if trial % 10 else sound[:at])
+    result = subprocess.run(["pb-store", "export", "damaged.h5"], capture_output=True)
+    assert result.returncode == 2 or (result.returncode, result.stdout) == (0, expected), (trial, at)
+    errors += result.returncode == 2
+assert errors
+END
+}

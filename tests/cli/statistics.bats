@@ -1,0 +1,101 @@
+#!/usr/bin/env bats
+# Summaries, comparisons, the gate and history.
+load common
+
+# shift_by FACTOR: twenty steady timings.
+steady() {
+    seq 1000 1019 | awk -v factor="$1" '{ print $1 * factor / 1000 }'
+}
+
+# two_targets FACTOR: a store with an old and a new target.
+two_targets() {
+    rm -f results.h5
+    # shellcheck disable=SC2046 # one word a run
+    { timings b old $(steady 1) && timings b new $(steady "$1"); } | pb-store append results.h5
+}
+
+verdict() {
+    pb-report compare results.h5 --baseline target=old --format csv "$@" | column verdict | paste -sd' '
+}
+
+@test "summary and compare agree with SciPy on random samples" {
+    "$PYTHON" "$BATS_TEST_DIRNAME/reference.py"
+}
+
+@test "verdicts follow the threshold and the direction, and the gate its exit codes" {
+    two_targets 1.1
+    equal "$(verdict)" worse
+    equal "$(verdict --threshold 20%)" same
+    equal "$(verdict --derive 'speed[higher]=1/wall_time' --metric speed)" worse
+    equal "$(verdict --derive 'twice=2*wall_time' --metric twice)" changed
+    run -1 pb-report compare results.h5 --baseline target=old --gate
+    two_targets 0.9
+    equal "$(verdict)" better
+    run -0 pb-report compare results.h5 --baseline target=old --gate
+}
+
+@test "one run a side gives no verdict" {
+    { timings b old 1 && timings b new 2; } | pb-store append results.h5
+    equal "$(verdict)" too_few_runs
+    run -3 pb-report compare results.h5 --baseline target=old --gate
+}
+
+@test "a point that one store lacks is missing, and stays out of the geometric mean" {
+    { timings A t 10 10 10 10 10 10 && timings B t 1000 1000 1000; } | pb-store append old.h5
+    timings A t 10 10 10 10 10 10 | pb-store append new.h5
+    equal "$(pb-report compare old.h5 new.h5 --format csv | column verdict | paste -sd' ')" "same missing"
+    contains "$(pb-report compare old.h5 new.h5)" "1 point"
+}
+
+@test "zeros give no inf or NaN, and a rise from zero is not the same" {
+    { timings up old 0 0 0 0 0 0 0 0 && timings up new 1 1 1 1 1 1 1 1 &&
+        timings zero old 0 0 0 0 0 0 0 0 && timings zero new 0 0 0 0 0 0 0 0; } | pb-store append results.h5
+    equal "$(verdict)" "worse same"
+    for format in table csv json markdown latex; do
+        run ! grep -iwE 'inf|nan' <(pb-report compare results.h5 --baseline old --format "$format")
+    done
+}
+
+@test "history finds a step, and takes no spike for one" {
+    for commit in $(seq 60); do
+        value=$((1000 + commit * 7 % 5 + (commit >= 31 ? 200 : 0) + (commit == 10 ? 900 : 0)))
+        echo "{\"benchmark\":\"b\",\"labels\":{\"commit\":$commit},\"metrics\":{\"wall_time\":$value}}"
+    done | pb-store append results.h5
+    equal "$(pb-report history results.h5 --along commit --format csv | column at)" 31
+}
+
+@test "CSV has the union of the keys, exact numbers, and no formulas" {
+    pb-store append results.h5 <<'END'
+{"benchmark":"a","args":{"x":"=1+1","n":""},"metrics":{"m":0.30000000000000004}}
+{"benchmark":"b","metrics":{"m":1e-320}}
+END
+    pb-report summary results.h5 --format csv >summary.csv
+    contains "$(head -1 summary.csv)" key.n metric,unit,n,failed,mean,sd,median,median_low,median_high,min,max
+    equal "$(column x <summary.csv | tr -d '"' | paste -sd'|')" "'=1+1|"
+    equal "$(column key.n <summary.csv | paste -sd'|')" '""|'
+    equal "$(column median <summary.csv | head -1)" 0.30000000000000004
+}
+
+@test "filters, pooling, rows and derived metrics" {
+    for threads in 2 10 4; do
+        echo "{\"benchmark\":\"b\",\"args\":{\"threads\":$threads},\"metrics\":{\"ops\":40},
+            \"rows\":[{\"keys\":{\"k\":1},\"metrics\":{\"r\":1}},{\"keys\":{\"k\":1},\"metrics\":{\"r\":4}}]}" | jq -c .
+    done | pb-store append results.h5
+    equal "$(figure median each --derive each=ops/threads)" "20 10 4"
+    equal "$(figure threads ops --where 'threads>=4')" "4 10"
+    equal "$(figure n ops --pool threads)" 3
+    equal "$(figure n r --pool threads) $(figure median r --pool threads)" "3 2.5"
+    refused ops pb-report results.h5 --metric opz
+    refused threads pb-report results.h5 --where thread=2
+}
+
+@test "the same report twice is the same bytes" {
+    two_targets 1.1
+    for copy in 1 2; do
+        pb-report html results.h5 -o "$copy.html"
+        pb-report plot results.h5 -o figure.svg
+        pb-report compare results.h5 --baseline old >>"$copy.html"
+        cat figure.svg >>"$copy.html"
+    done
+    cmp 1.html 2.html
+}

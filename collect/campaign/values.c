@@ -47,7 +47,7 @@ static bool read_range(struct arena *arena, const struct node *node, const struc
 static bool add_item(struct arena *arena, const struct node *item, const struct scope *scope,
                      struct strings *list, struct error *error)
 {
-    struct range range;
+    struct range range = {0};
     const char *text = NULL;
     if (item->kind == NODE_LIST)
         return node_error(item, error,

@@ -123,11 +123,11 @@ static void classify(struct reading *reading, const struct sheet_rows *rows, siz
         : csv->at[USE_BENCHMARK] == 1 && text_equal(csv->sheet.headings.items[0], "benchmark")
             ? csv->at[USE_STATUS]
             : 0;
-    if (column->use == USE_NONE && (strings_contain(keys, heading) || strings_contain(keys, name)))
-        column->use = USE_KEY;
-    else if (column->use == USE_NONE && !only_counts_runs(name) && !keys->count &&
-             (at < keys_end || !is_numeric(rows, at) || csv->at[USE_NAME]) &&
-             !(csv->is_summary && at >= keys_end))
+    bool is_named = strings_contain(keys, heading) || strings_contain(keys, name);
+    bool looks_like_key = !only_counts_runs(name) && !keys->count &&
+                          (at < keys_end || !is_numeric(rows, at) || csv->at[USE_NAME]) &&
+                          !(csv->is_summary && at >= keys_end);
+    if (column->use == USE_NONE && (is_named || looks_like_key))
         column->use = USE_KEY;
     else if (column->use == USE_NONE && !only_counts_runs(name) && !csv->at[USE_NAME] &&
              is_numeric(rows, at))

@@ -22,7 +22,7 @@ struct parser *parser_start(const struct parse_settings *settings);
 /* The calls below do nothing when given NULL. */
 
 /* Fits `struct listening`. A short output is only copied, so that it costs the run nothing. */
-void parser_hear(void *parser, enum channel channel, const char *bytes, size_t size);
+void parser_hear(void *context, enum channel channel, const char *bytes, size_t size);
 /*
  * Adds metrics, rows, series and notes to a run that is ok, and may turn it `invalid`. Other runs
  * stay as they are. A `parse` script runs now, in `folder`. What is added lives in the arena, and

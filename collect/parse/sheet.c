@@ -156,7 +156,7 @@ static bool is_data(struct reading *reading, const struct sheet *sheet, const st
     for (size_t i = 0; i < sheet->headings.count && repeats_heading; i++)
         repeats_heading = i < cells->count && text_equal(cells->items[i] ? cells->items[i] : "",
                                                          sheet->headings.items[i]);
-    bool remark = sheet->headings.count > 1 && filled_count(cells) == 1 &&
+    bool remark = sheet->headings.count > 1 && filled_count(cells) == 1 && cells->items[0] &&
                   (reading->in_campaign || *cells->items[0] == '#' || cells->count > 1);
     if (remark && cells->count > 1 &&
         figure_read(cells->items[0], DECIMAL_UNKNOWN).kind >= FIGURE_AMBIGUOUS)

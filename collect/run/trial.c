@@ -1,6 +1,7 @@
 #include "collect/run/trial.h"
 
 #include <math.h>
+#include <signal.h>
 
 #include "collect/parse/parser.h"
 #include "collect/run/caveats.h"
@@ -11,6 +12,8 @@
 
 /* By then a program has loaded its libraries. */
 #define PROOF_TIMEOUT 10.0
+/* A scheduler or a shutdown signals processes one by one, so a run may die just before we hear. */
+#define SIGNAL_PATIENCE 1.0
 
 enum { FAILURES_ANNOUNCED = 10 };
 
@@ -160,6 +163,15 @@ static void judge(struct attempt *attempt)
     }
 }
 
+static bool was_told_to_stop(const struct run *run)
+{
+    int signal = run->signal > 0                   ? run->signal
+                 : run->exit_code > EXIT_SIGNALLED ? run->exit_code - EXIT_SIGNALLED
+                                                   : 0;
+    return run->status == STATUS_FAILED &&
+           (signal == SIGTERM || signal == SIGKILL || signal == SIGHUP || signal == SIGINT);
+}
+
 /* The order is server, before_run, command, after_run, and the server's end. */
 static bool perform(struct attempt *attempt)
 {
@@ -182,6 +194,8 @@ static bool perform(struct attempt *attempt)
     }
     if (!failure->reason && trial->run.status == STATUS_OK)
         *failure = after;
+    if (!attempt->interrupted && was_told_to_stop(&trial->run))
+        interrupt_sleep(SIGNAL_PATIENCE);
     /* What fails once a signal has come may have been hit by it. */
     attempt->interrupted |=
         interrupt_signal() && (failure->reason || trial->run.status != STATUS_OK);

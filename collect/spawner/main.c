@@ -38,7 +38,7 @@ static bool receive_request(struct spawn *spawn)
         ((size_t)request->word_count + request->variable_count + 2) * sizeof(char *);
     size_t size = pointers_size + request->text_size;
     /* A long command line must not stay in our memory, or it would count for later commands. */
-    if (size > capacity || size < capacity / 4) {
+    if (!buffer || size > capacity || size < capacity / 4) {
         if (buffer)
             munmap(buffer, capacity);
         capacity = size * 2;

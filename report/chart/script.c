@@ -113,6 +113,37 @@ static void add_legend(const struct writing *writing)
     }
 }
 
+/* gnuplot cuts a tick's text at 49 bytes, but not a label's. */
+static bool ticks_fit(const struct writing *writing, const struct settled_axis *axis)
+{
+    enum { TICK_BYTES = 49 };
+    struct strbuf shown = {0};
+    for (size_t i = 0; i < axis->ticks.count && shown.length <= TICK_BYTES; i++) {
+        strbuf_set_length(&shown, 0);
+        (writing->medium == MEDIUM_TEX ? tex_add_text
+                                       : utf8_add_visible)(&shown, axis->ticks.items[i].label);
+    }
+    bool fit = shown.length <= TICK_BYTES;
+    strbuf_release(&shown);
+    return fit;
+}
+
+static void add_ticks_as_labels(const struct writing *writing, char name,
+                                const struct settled_axis *axis)
+{
+    for (size_t i = 0; i < axis->ticks.count; i++) {
+        double at = axis->ticks.items[i].at / axis->divisor;
+        strbuf_add(writing->out, "set label ");
+        add_text(writing, axis->ticks.items[i].label, false);
+        if (name == 'y')
+            strbuf_format(writing->out, " at graph 0, first %.15g right offset -1,0\n", at);
+        else
+            strbuf_format(writing->out, " at first %.15g, graph 0 %s\n", at,
+                          axis->slanted ? "right rotate by 45 offset 0,-0.7"
+                                        : "center offset 0,-1");
+    }
+}
+
 static void add_axis(const struct writing *writing, char name, const struct settled_axis *axis,
                      bool has_grid)
 {
@@ -121,6 +152,9 @@ static void add_axis(const struct writing *writing, char name, const struct sett
                   axis->low / axis->divisor, axis->high / axis->divisor);
     if (axis->log)
         strbuf_format(out, "set logscale %c\n", name);
+    bool fit = ticks_fit(writing, axis);
+    if (!fit)
+        add_ticks_as_labels(writing, name, axis);
     strbuf_format(out, "set %ctics nomirror out scale %s %s (", name,
                   writing->medium == MEDIUM_TEXT ? "0" : "0.5,0",
                   axis->slanted                    ? "rotate by 45 right offset 0,0"
@@ -129,7 +163,7 @@ static void add_axis(const struct writing *writing, char name, const struct sett
                                                    : "norotate center offset 0,0.3");
     for (size_t i = 0; i < axis->ticks.count; i++) {
         strbuf_add(out, i ? ", " : "");
-        add_text(writing, axis->ticks.items[i].label, true);
+        add_text(writing, fit ? axis->ticks.items[i].label : "", true);
         strbuf_format(out, " %.15g", axis->ticks.items[i].at / axis->divisor);
     }
     strbuf_format(out, ")\nset grid %s%ctics\n",
@@ -177,10 +211,8 @@ static void add_plot_style(const struct writing *writing, const struct layer *la
                           : marker_of(writing, layer->series),
                       style->point_size * (layer->kind == LAYER_DOTS ? 0.4 : 1));
     else if (layer->kind >= LAYER_BARS && layer->kind <= LAYER_CELLS)
-        strbuf_format(out, "using 1:3:1:2:3:4%s with boxxyerror fs %s",
-                      layer->kind == LAYER_CELLS ? ":5" : "",
-                      layer->kind == LAYER_BOXES ? "transparent solid 0.35 border"
-                                                 : "solid noborder");
+        strbuf_format(out, "using 1:3:1:2:3:4%s with boxxyerror",
+                      layer->kind == LAYER_CELLS ? ":5" : "");
     else
         strbuf_format(out, "with lines%s lw %g", layer->kind == LAYER_RULES ? " dt 2" : "",
                       style->line_width * (layer->kind == LAYER_LINE ? 1 : 0.7));
@@ -188,6 +220,10 @@ static void add_plot_style(const struct writing *writing, const struct layer *la
         strbuf_add(out, " lc rgb variable");
     else
         strbuf_format(out, " lc rgb \"#%06x\"", rgb);
+    /* After the colour, or gnuplot takes that for the border's. */
+    if (layer->kind >= LAYER_BARS && layer->kind <= LAYER_CELLS)
+        strbuf_add(out, layer->kind == LAYER_BOXES ? " fs transparent solid 0.35 border"
+                                                   : " fs solid noborder");
 }
 
 static void add_texts(const struct writing *writing, const struct placed_panel *placed,

@@ -75,10 +75,10 @@ struct contrasts {
 
 /* These make their own selections, and live in the arena. */
 struct contrasts *contrast_within(struct arena *arena, struct store *store,
-                                  const struct query *query, const struct contrast_flags *flags,
+                                  const struct query *asked, const struct contrast_flags *flags,
                                   struct error *error);
 struct contrasts *contrast_between(struct arena *arena, struct store *older, struct store *newer,
-                                   const struct query *query, const struct contrast_flags *flags,
+                                   const struct query *asked, const struct contrast_flags *flags,
                                    struct error *error);
 
 /* The exit status of a gate. */

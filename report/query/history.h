@@ -50,7 +50,7 @@ struct history {
 };
 
 /* Makes its own selection, and lives in the arena. */
-struct history *history_find(struct arena *arena, struct store *store, const struct query *query,
+struct history *history_find(struct arena *arena, struct store *store, const struct query *asked,
                              const struct history_flags *flags, struct error *error);
 
 #endif

@@ -100,7 +100,7 @@ struct selection {
     struct strings warnings;
 };
 
-struct selection *query_select(struct arena *arena, struct store *store, const struct query *query,
+struct selection *query_select(struct arena *arena, struct store *store, const struct query *asked,
                                struct error *error);
 
 /* The key, or NULL. */

@@ -31,6 +31,20 @@ svg_text() {
     [ ! -e ran ]
 }
 
+@test "a target has one colour in every kind" {
+    for kind in line bar box histogram; do
+        pb-report plot results.h5 --kind "$kind" --where target=base -o figure.svg
+        equal "$(grep -oP 'rgb\([^)]*\)' figure.svg | tr -d ' ' | grep -vP '\((\d+),\1,\1\)' | sort -u)" "rgb(0,114,178)"
+    done
+}
+
+@test "a long name on an axis is not cut" {
+    name=größe-größe-größe-größe-größe-größe-größe-end
+    { timings b "$name" 1 && timings b short 2; } | pb-store append long.h5
+    pb-report plot long.h5 --kind forest --baseline short --series benchmark -o forest.svg
+    contains "$(svg_text forest.svg)" "$name"
+}
+
 @test "each format is written" {
     for format in png pdf tex; do pb-report plot results.h5 -o "figure.$format"; done
     equal "$(head -c 4 figure.png | tail -c 3) $(head -c 4 figure.pdf)" "PNG %PDF"
@@ -45,7 +59,7 @@ svg_text() {
 
 @test "the page holds its figures, and escapes users' text" {
     pb-report html results.h5 -o report.html
-    contains "$(cat report.html)" "<svg" "&lt;i&gt;"
+    contains "$(cat report.html)" "data:image/svg+xml" "&lt;i&gt;"
     lacks "$(cat report.html)" "<i>&"
 }
 

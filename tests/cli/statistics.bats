@@ -44,7 +44,7 @@ verdict() {
     { timings A t 10 10 10 10 10 10 && timings B t 1000 1000 1000; } | pb-store append old.h5
     timings A t 10 10 10 10 10 10 | pb-store append new.h5
     equal "$(pb-report compare old.h5 new.h5 --format csv | column verdict | paste -sd' ')" "same missing"
-    contains "$(pb-report compare old.h5 new.h5)" "1 point"
+    contains "$(pb-report compare old.h5 new.h5 | tr -s " ")" "new.h5 wall_time 1 1.000"
 }
 
 @test "zeros give no inf or NaN, and a rise from zero is not the same" {

@@ -219,6 +219,11 @@ size_t json_length(struct json_object *array)
     return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
 }
 
+struct json_object *json_at(struct json_object *array, size_t index)
+{
+    return index < json_length(array) ? json_object_array_get_idx(array, index) : NULL;
+}
+
 struct lh_entry *json_first_member(struct json_object *object)
 {
     return json_object_is_type(object, json_type_object) ? json_object_get_object(object)->head

@@ -30,6 +30,7 @@ void json_parser_release(struct json_parser *parser);
 /* These take any value, also NULL, and find nothing in one of another type. */
 struct json_object *json_get(struct json_object *object, const char *name);
 size_t json_length(struct json_object *array);
+struct json_object *json_at(struct json_object *array, size_t index);
 struct lh_entry *json_first_member(struct json_object *object);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares the name */
@@ -38,7 +39,6 @@ struct lh_entry *json_first_member(struct json_object *object);
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define member_name(member) ((const char *)lh_entry_k(member))
 #define member_value(member) ((struct json_object *)lh_entry_v(member))
-#define json_at json_object_array_get_idx
 
 /* False unless the value is a finite number. */
 bool json_get_number(struct json_object *value, double *number);

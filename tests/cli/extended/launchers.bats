@@ -1,0 +1,53 @@
+#!/usr/bin/env bats
+# Real Open MPI and MPICH, on loopback.
+load ../common
+
+OPEN_MPI='--allow-run-as-root, --oversubscribe, --mca, oob_tcp_if_include, lo, --mca, btl, "self,vader"'
+export UCX_TLS=self,sm UCX_NET_DEVICES=lo
+
+# measures_ranks COMPILER LAUNCHER
+measures_ranks() {
+    needs "$1"
+    "$1" -o ranks "$FIXTURES/cluster/ranks.c"
+    cat >c.yaml <<END
+targets: {t: {env: {MODE: 1}, preload: [libjemalloc.so.2]}}
+benchmarks: {b: {command: ./ranks, parse: keyvalue, launcher: {ranks: [2, 3], $2}}}
+END
+    pb-collect c.yaml -q -n 1 --warmup 0
+    equal "$(figure ranks seen), $(figure median seen), $(figure median with_mode)" "2 3, 2 3, 2 3"
+    between "$(figure median peak_rss --where ranks=2)" $((80 << 20)) $((115 << 20))
+    between "$(figure median tree_peak_rss --where ranks=2)" $((120 << 20)) $((185 << 20))
+}
+
+@test "mpirun: the target reaches every rank, and memory describes the ranks" {
+    measures_ranks mpicc.openmpi "kind: mpirun, path: mpirun.openmpi, options: [$OPEN_MPI]"
+}
+
+@test "hydra: the target reaches every rank, and memory describes the ranks" {
+    measures_ranks mpicc.mpich "kind: hydra, options: [-iface, lo]"
+}
+
+@test "oshrun starts an OpenSHMEM program" {
+    needs oshcc
+    oshcc -o elements "$FIXTURES/cluster/elements.c"
+    echo "benchmarks: {b: {command: ./elements, parse: keyvalue,
+        launcher: {kind: oshrun, ranks: 2, options: [$OPEN_MPI, --mca, memory, ^patcher]}}}" >c.yaml
+    equal "$(once c.yaml | jq .metrics.seen)" 2
+}
+
+@test "a timeout leaves no rank" {
+    needs mpirun.openmpi
+    echo "benchmarks: {b: {command: sleep 63.$$, timeout: 2s,
+        launcher: {kind: mpirun, path: mpirun.openmpi, ranks: 2, options: [$OPEN_MPI]}}}" >c.yaml
+    equal "$(once c.yaml | jq -r .status)" timeout
+    no_process "sleep 63.$$"
+}
+
+@test "the NVSHMEM example plans a list of tests" {
+    mkdir -p device/pt-to-pt
+    cp /bin/true device/pt-to-pt/put
+    echo /device/pt-to-pt/put >tests.list
+    PERFTEST_HOME=$PWD NVSHMEM_HOME=/n CUDA_HOME=/c NCCL_HOME=/l GDRCOPY_HOME=/g \
+        run -0 pb-collect "$ROOT/data/examples/nvshmem.yaml" --var "list=$PWD/tests.list" --where launcher=mpi --dry-run
+    contains "$output" NVSHMEMTEST_USE_MPI_LAUNCHER=1 /c/lib64 pt-to-pt/put
+}

@@ -1,0 +1,38 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # the measured shells expand their own variables
+# A real two-node Slurm, in a network namespace of its own.
+load ../common
+
+setup() {
+    enter_test_folder
+    [ -x /usr/sbin/slurmctld ] || skip "Slurm is not installed"
+    [ "$(id -u)" = 0 ] && unshare -n true || skip "a network namespace takes root"
+}
+
+@test "a campaign with one shard killed ends, after running it again, with exactly its runs" {
+    cat >c.yaml <<'END'
+runs: 5
+warmup: 0
+targets: {a: , b: }
+benchmarks:
+  b:
+    args: {x: [1, 2, 3, 4]}
+    shell: if [ {round} = 3 ] && mkdir killed; then scancel --full --signal=KILL "$SLURM_JOB_ID"; sleep 20; fi
+END
+    "$FIXTURES/cluster/with-slurm" bash -c 'pb-collect c.yaml -q --slurm --shards 2; echo $? >first
+        pb-collect c.yaml -q --slurm --shards 2'
+    [ -d killed ] && [ "$(cat first)" != 0 ]
+    equal "$(figure n wall_time) $(run_count)" "5 5 5 5 5 5 5 5 40"
+    equal "$(pb-store export results.h5 | jq -rs 'map(.host | values) - ["'"$(hostname)"'"] | unique | join(" ")')" "n1 n2"
+}
+
+@test "srun starts ranks on both nodes, and their memory adds up" {
+    echo 'benchmarks: {b: {command: touch-memory 30 400, launcher: {kind: srun, ranks: 2, per_node: 1}}}' >c.yaml
+    "$FIXTURES/cluster/with-slurm" pb-collect c.yaml -q -n 1 --warmup 0
+    between "$(figure median peak_rss)" $((30 << 20)) $((34 << 20))
+    between "$(figure median tree_peak_rss)" $((60 << 20)) $((68 << 20))
+}
+
+@test "a refused submission is reported with its cause" {
+    refused partition "$FIXTURES/cluster/with-slurm" pb-collect -q --slurm=--partition=none -- true
+}

@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+# Host monitors against load that the tests make; GPUs, NPUs and RAPL against stand-ins.
+load common
+
+watch() {
+    once --interval 20ms --monitor "$@" | jq -c .metrics
+}
+
+use_stand_in_nvml() {
+    ln -s "$PROGRAMS/libnvml-stand-in.so" libnvidia-ml.so.1
+    export LD_LIBRARY_PATH=$PWD
+}
+
+stand_in() {
+    { echo '#!/bin/sh' && cat; } >"$1"
+    chmod +x "$1"
+    PATH=$PWD:$PATH
+}
+
+@test "os sees a busy core, and memory what is used" {
+    watch os,memory -- sh -c 'touch-memory 200 400 & timeout 0.4 sh -c "while :; do :; done"; wait' >metrics.json
+    between "$(jq .memory_used_peak metrics.json)" $((200 << 20)) 1e15
+    between "$(jq .cpu_utilization_peak metrics.json)" $((80 / $(nproc --all))) 100
+}
+
+@test "NVML: GPUs stay apart, and what one does not offer is absent" {
+    use_stand_in_nvml
+    equal "$(watch gpu -- sleep 0.2 |
+        jq -c '[."gpu_utilization_peak:0", ."gpu_utilization_peak:1", ."gpu_power_peak:0", ."gpu_power_peak:1"]')" \
+        "[40,80,250,null]"
+    refused "no GPU 2" pb-collect --monitor gpu --device gpu:2 -- true
+    NVML_FAULT=driver refused driver pb-collect --monitor gpu -- true
+}
+
+@test "a source that hangs blocks neither the run nor the exit" {
+    use_stand_in_nvml
+    NVML_FAULT=hang run -0 timeout 30 pb-collect -n 1 --warmup 0 --interval 20ms --monitor gpu -- sleep 0.4
+    contains "$output" gpu
+    equal "$(run_count)" 1
+}
+
+@test "nvidia-smi serves where NVML is missing" {
+    ! /sbin/ldconfig -p | grep -q libnvidia-ml || skip "a real NVML is installed"
+    stand_in nvidia-smi <<'END'
+while echo '0, 55, 1024, 2048, [N/A], 60, 1500, 800'; do
+    case "$*" in *-l*) sleep 0.02 ;; *) exit ;; esac
+done
+END
+    equal "$(watch gpu -- sleep 0.3 | jq -c 'with_entries(.key |= rtrimstr(":0")) | [.gpu_memory_peak, .gpu_power_peak]')" \
+        "[1073741824,null]"
+}
+
+@test "energy is counted across a counter's wrap-around" {
+    zone=sys/class/powercap/intel-rapl:0
+    mkdir -p "$zone"
+    echo package-0 >"$zone/name"
+    echo 10000000 >"$zone/max_energy_range_uj"
+    echo 9000000 >"$zone/energy_uj"
+    between "$(PERMBENCH_SYSFS=$PWD/sys watch power -- sh -c "sleep 0.1; echo 2000000 1<>$zone/energy_uj; sleep 0.1" |
+        jq 'with_entries(select(.key | startswith("energy"))) | add')" 2.999 3.001
+}
+
+@test "an unknown mode is refused with those there are" {
+    refused memory pb-collect --monitor memroy -- true
+}

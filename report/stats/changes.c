@@ -21,7 +21,20 @@ struct noise {
     bool coarse; /* most neighbours are equal, as with counts of pages */
 };
 
-/* Brings the values to [0, 1], on a log scale if they allow it. False if all are equal. */
+/* Whether the differences of positive values are likelier on a log scale, as in Box and Cox's
+ * choice. */
+static bool noise_is_relative(const double *values, size_t count, double max)
+{
+    double squares = 0, log_squares = 0, log_mean = log(values[0] / max) / (double)count;
+    for (size_t i = 1; i < count; i++) {
+        squares += pow((values[i] - values[i - 1]) / max, 2);
+        log_squares += pow(log(values[i]) - log(values[i - 1]), 2);
+        log_mean += log(values[i] / max) / (double)count;
+    }
+    return log_squares * exp(2 * log_mean) <= squares;
+}
+
+/* Brings the values to [0, 1], on a log scale if that suits them. False if all are equal. */
 static bool normalise(double *values, size_t count)
 {
     double min = values[0], max = values[0];
@@ -29,7 +42,7 @@ static bool normalise(double *values, size_t count)
         min = fmin(min, values[i]);
         max = fmax(max, values[i]);
     }
-    bool logs = min > 0;
+    bool logs = min > 0 && noise_is_relative(values, count, max);
     double low = logs ? log(min) : min / 2, high = logs ? log(max) : max / 2;
     if (low == high)
         return false;

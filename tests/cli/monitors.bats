@@ -20,7 +20,7 @@ stand_in() {
 @test "os sees a busy core, and memory what is used" {
     watch os,memory -- sh -c 'touch-memory 200 400 & timeout 0.4 sh -c "while :; do :; done"; wait' >metrics.json
     between "$(jq .memory_used_peak metrics.json)" $((200 << 20)) 1e15
-    between "$(jq .cpu_utilization_peak metrics.json)" $((80 / $(nproc --all))) 100
+    between "$(jq .cpu_use_peak metrics.json)" $((80 / $(nproc --all))) 100
 }
 
 @test "NVML: GPUs stay apart, and what one does not offer is absent" {

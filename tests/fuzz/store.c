@@ -1,0 +1,14 @@
+/* A store, with the journal that may follow it. */
+#include "store/lib/hdf5/store.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    struct error error;
+    struct store *store = store_open(file_with(bytes, size), &error);
+    if (store) {
+        store_verify(store, &error);
+        store_close(store);
+    }
+    return 0;
+}

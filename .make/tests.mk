@@ -32,7 +32,7 @@ $(BUILD)/tests/programs/%: $(BUILD)/plain/tests/fixtures/programs/%.o
 	$(call say,LINK)
 	$(Q)$(LINK_PLAIN) $(if $(filter static-%,$*),-static) -o $@ $^ -lm
 
-.PHONY: test-programs test test-extended bench fuzzers lint
+.PHONY: test-programs test test-extended bench fuzzers fuzz lint
 test-programs: all $(UNIT_TESTS) $(FIXTURES) $(BENCH_PROGRAMS)
 
 RUN_TESTS = BUILD=$(abspath $(BUILD)) SAMPLES=$(abspath $(SAMPLES)) tests/run
@@ -53,6 +53,16 @@ bench:
 	@BUILD=$(abspath $(BUILD)) tests/bench/run $(BENCHMARKS)
 
 fuzzers: $(FUZZERS)
+
+# What a search finds goes to the build folder, so that only chosen inputs join the corpus.
+FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+fuzz:
+	@$(MAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)'
+	@for name in $(notdir $(FUZZERS)); do \
+	    mkdir -p $(BUILD)/fuzz/found/$$name && echo "  FUZZ  $$name" && \
+	    $(BUILD)/fuzz/tests/fuzz/$$name $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=0) \
+	        -timeout=20 -verbosity=0 -artifact_prefix=$(BUILD)/fuzz/ \
+	        $(BUILD)/fuzz/found/$$name tests/fuzz/corpus/$$name || exit; done
 
 lint: $(EMBEDDED)
 	@SOURCE_FLAGS='$(subst ','\'',$(SOURCE_FLAGS))' .make/lint $(FILES)

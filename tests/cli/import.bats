@@ -83,6 +83,15 @@ END
     equal "$(run_count)" 2
 }
 
+@test "the inference example gives both runtimes a latency" {
+    touch m.tflite m.vmfb
+    printf '#!/bin/sh\necho "%s"\n' 'Inference timings in us: Init: 1, First inference: 2, Warmup (avg): 3, Inference (avg): 2000' >benchmark_model
+    printf '#!/bin/sh\necho "%s"\n' 'Benchmark Time CPU Iterations' 'BM_main/real_time   3.00 ms   5.00 ms   100' >iree-benchmark-module
+    chmod +x benchmark_model iree-benchmark-module
+    PATH=$PWD:$PATH pb-collect "$ROOT/data/examples/inference.yaml" -q -n 1 --var "model=$PWD/m" --where threads=1
+    equal "$(figure median latency)" "0.002 0.003"
+}
+
 @test "a campaign's parse reads the same formats" {
     equal "$(once --parse keyvalue -- echo 'latency: 3 ms' | jq .metrics.latency)" 0.003
 }

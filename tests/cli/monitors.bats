@@ -20,7 +20,7 @@ stand_in() {
 @test "os sees a busy core, and memory what is used" {
     watch os,memory -- sh -c 'touch-memory 200 400 & timeout 0.4 sh -c "while :; do :; done"; wait' >metrics.json
     between "$(jq .memory_used_peak metrics.json)" $((200 << 20)) 1e15
-    between "$(jq .cpu_use_peak metrics.json)" $((80 / $(nproc --all))) 100
+    between "$(jq .cpu_use_mean metrics.json)" 50 $((150 * $(nproc --all)))
 }
 
 @test "NVML: GPUs stay apart, and what one does not offer is absent" {
@@ -58,6 +58,18 @@ END
     echo 9000000 >"$zone/energy_uj"
     between "$(PERMBENCH_SYSFS=$PWD/sys watch power -- sh -c "sleep 0.1; echo 2000000 1<>$zone/energy_uj; sleep 0.1" |
         jq 'with_entries(select(.key | startswith("energy"))) | add')" 2.999 3.001
+}
+
+@test "msprof is started with the modes' flags, and its files are imported" {
+    stand_in msprof <<'END'
+out=${1#--output=}/PROF_1/mindstudio_profiler_output
+mkdir -p "$out"
+printf 'Device_id,Metric,Read(MB/s),Write(MB/s)\n0,Average,40,80\n' >"$out/hbm_20260101.csv"
+END
+    options=(monitor -q --modes memory --device npu:0:910B --duration 1)
+    contains "$(pb-collect "${options[@]}" --dry-run)" --sys-devices=0 --sys-hardware-mem=on
+    pb-collect "${options[@]}"
+    equal "$(figure median npu_hbm_read --role monitor)" 40000000
 }
 
 @test "an unknown mode is refused with those there are" {

@@ -9,7 +9,7 @@
 enum { WINDOW = 7, EDGE_WINDOW = 5, MOST_PASSES = 5 };
 
 #define SPIKE_REACH 3.0
-#define PENALTY_FACTOR 4.0
+#define PENALTY_FACTOR 3.5
 #define MOST_CORRELATION 0.5
 /* Of the values' range. Keeps the penalty above the rounding of sums where there is no noise. */
 #define LEAST_DEVIATION 1e-6

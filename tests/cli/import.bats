@@ -33,7 +33,7 @@ END
 }
 
 @test "osu, with the unit from its heading" {
-    reads latency "2e-06 4e-06" <<'END'
+    reads latency "0.000002 0.000004" <<'END'
 # OSU MPI Latency Test v7.0
 # Size          Latency (us)
 1                       2.00

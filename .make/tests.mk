@@ -61,7 +61,7 @@ fuzz:
 	@for name in $(notdir $(FUZZERS)); do \
 	    mkdir -p $(BUILD)/fuzz/found/$$name && echo "  FUZZ  $$name" && \
 	    $(BUILD)/fuzz/tests/fuzz/$$name $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=0) \
-	        -timeout=20 -verbosity=0 -artifact_prefix=$(BUILD)/fuzz/ \
+	        -timeout=20 -verbosity=0 -print_funcs=0 -artifact_prefix=$(BUILD)/fuzz/ \
 	        $(BUILD)/fuzz/found/$$name tests/fuzz/corpus/$$name || exit; done
 
 lint: $(EMBEDDED)

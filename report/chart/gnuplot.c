@@ -17,7 +17,7 @@ static const struct {
              {".pdf", "pdfcairo", "%%EOF"},
              {".png", "pngcairo", "IEND"},
              {".tex", "cairolatex", "\\endgroup"},
-             {".txt", "dumb", "\n"}};
+             {".txt", "dumb", ""}};
 
 bool medium_of(const char *path, enum medium *medium, struct error *error)
 {
@@ -133,6 +133,11 @@ bool figure_render(const struct figure *figure, const struct style *style, enum 
     bool done = make_script(figure, *style, medium, NULL, &script, error) &&
                 run_gnuplot(figure->arena, &script, medium, NULL, picture, error) &&
                 check_end(picture, medium, error);
+    if (done && medium == MEDIUM_TEXT) {
+        while (picture->length && strchr(" \n", picture->text[picture->length - 1]))
+            strbuf_set_length(picture, picture->length - 1);
+        strbuf_add_char(picture, '\n');
+    }
     strbuf_release(&script);
     return done;
 }

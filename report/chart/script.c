@@ -88,18 +88,20 @@ static void add_legend(const struct writing *writing)
                y = layout->legend_top - ((double)row + 0.6) * layout->line;
         double left = x / layout->width, right = (x + 2.6 * layout->letter) / layout->width,
                middle = y / layout->height, half = 0.3 * layout->line / layout->height;
-        if (series->filled && writing->medium != MEDIUM_TEXT) {
+        if (writing->medium == MEDIUM_TEXT) {
+            strbuf_format(writing->out, "set label %s at screen %.5f, %.5f front\n",
+                          marker_of(writing, i), (left + right) / 2, middle);
+        } else if (series->filled) {
             strbuf_format(writing->out,
                           "set object rect from screen %.5f, %.5f to screen %.5f, %.5f fc rgb "
                           "\"#%06x\" fs solid noborder noclip front\n",
                           left, middle - half, right, middle + half, color_of(writing, i));
         } else {
-            if (writing->medium != MEDIUM_TEXT)
-                strbuf_format(writing->out,
-                              "set arrow from screen %.5f, %.5f to screen %.5f, %.5f nohead lw %g "
-                              "lc rgb \"#%06x\"\n",
-                              left, middle, right, middle, writing->style->line_width,
-                              color_of(writing, i));
+            strbuf_format(writing->out,
+                          "set arrow from screen %.5f, %.5f to screen %.5f, %.5f nohead lw %g "
+                          "lc rgb \"#%06x\"\n",
+                          left, middle, right, middle, writing->style->line_width,
+                          color_of(writing, i));
             strbuf_format(
                 writing->out,
                 "set label \"\" at screen %.5f, %.5f point pt %s ps %g lc rgb \"#%06x\" front\n",
@@ -307,7 +309,9 @@ static void add_panel(const struct writing *writing, size_t number)
                   "center");
     if (line_count(placed->x.label))
         add_label(writing, placed->x.label, centre,
-                  placed->bottom - placed->x.depth - 0.5 * layout->line, false, "center");
+                  placed->bottom - placed->x.depth -
+                      (writing->medium == MEDIUM_TEXT ? 1 : 0.5) * layout->line,
+                  false, "center");
     if (line_count(placed->y.label) && writing->medium != MEDIUM_TEXT)
         add_label(writing, placed->y.label,
                   placed->left - placed->y.depth -

@@ -49,7 +49,8 @@ each_call() {
 }
 
 @test "a flipped bit or a cut gives an error or the right numbers" {
-    "$PYTHON" - "${FLIPS:-80}" <<'END'
+    # HDF5 leaks a little when it meets damage.
+    ASAN_OPTIONS=detect_leaks=0 "$PYTHON" - "${FLIPS:-80}" <<'END'
 import random, subprocess, sys
 sound, expected = open("new.h5", "rb").read(), open("new.txt", "rb").read()
 random.seed(1)

@@ -45,6 +45,10 @@ svg_text() {
     contains "$(svg_text forest.svg)" "$name"
 }
 
+@test "without -o the chart is text, with its legend and every tick" {
+    contains "$(pb-report plot results.h5 --where threads=1 | tr -s ' ')" "o base" "64 256 1Ki 4Ki" size
+}
+
 @test "each format is written" {
     for format in png pdf tex; do pb-report plot results.h5 -o "figure.$format"; done
     equal "$(head -c 4 figure.png | tail -c 3) $(head -c 4 figure.pdf)" "PNG %PDF"

@@ -3,13 +3,19 @@
 # What one run records.
 load common
 
+first_cpu() {
+    grep -oP 'Cpus_allowed_list:\s*\K\d+' /proc/self/status
+}
+
 mebibytes() {
     jq ".metrics.$1 / 1048576"
 }
 
 @test "peak_rss is each program's own VmHWM, whatever ran before it" {
-    pb-collect -q -n 4 -s - -p mib=100,1,0 -m 'own[KiB]=VmHWM:\s+(\d+)' -- touch-memory '{mib}' >runs.jsonl
-    between "$(jq -s 'map(.metrics | values | .peak_rss - .own | fabs) | max' runs.jsonl)" 0 262144
+    # The kernel counts anonymous and file pages in batches, for each CPU that a process ran on.
+    slack=$(($(nproc --all) > 16 ? $(nproc --all) * 16384 : 262144))
+    pb-collect -q -n 4 -s - --cpus "$(first_cpu)" -p mib=100,1,0 -m 'own[KiB]=VmHWM:\s+(\d+)' -- touch-memory '{mib}' >runs.jsonl
+    between "$(jq -s 'map(.metrics | values | .peak_rss - .own | fabs) | max' runs.jsonl)" 0 "$slack"
     between "$(jq -s 'map(select(.args.mib == "100"))[0]' runs.jsonl | mebibytes peak_rss)" 100 103
 }
 
@@ -88,8 +94,7 @@ END
 }
 
 @test "cpus pins the command" {
-    cpu=$(grep -oP 'Cpus_allowed_list:\s*\K\d+' /proc/self/status)
-    equal "$(once --cpus "$cpu" -- nproc | jq -j .output.stdout)" 1
+    equal "$(once --cpus "$(first_cpu)" -- nproc | jq -j .output.stdout)" 1
 }
 
 @test "the batch has the machine, and nothing of the undeclared environment" {

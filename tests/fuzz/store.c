@@ -2,6 +2,13 @@
 #include "store/lib/hdf5/store.h"
 #include "tests/fuzz/fuzz.h"
 
+/* HDF5 leaks a little when it meets damage. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:H5FL_";
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct error error;

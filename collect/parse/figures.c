@@ -116,6 +116,13 @@ bool split_blanks(char *line, char **words, size_t most, size_t *count)
 
 char *heading_take_unit(char *heading)
 {
+    /* As East Asian keyboards type them. */
+    char *wide = text_ends_with(heading, "）") ? strstr(heading, "（") : NULL;
+    if (wide) {
+        memcpy(wide + strlen(wide) - strlen("）"), ")", sizeof ")");
+        memset(wide, ' ', strlen("（"));
+        *wide = '(';
+    }
     char *open = text_ends_with(heading, ")")   ? strrchr(heading, '(')
                  : text_ends_with(heading, "]") ? strrchr(heading, '[')
                                                 : NULL;

@@ -48,6 +48,17 @@ static bool is_early(const void *block)
     return (uintptr_t)block - (uintptr_t)early < EARLY_BYTES;
 }
 
+/* tcmalloc allocates when it is first asked, and that block must not make us ask again. */
+static _Thread_local volatile bool asking __attribute__((tls_model("initial-exec")));
+
+static size_t usable_size(void *block)
+{
+    asking = true;
+    size_t size = next.usable_size(block);
+    asking = false;
+    return size;
+}
+
 static uint64_t check_of(const void *block)
 {
     return ((uintptr_t)block * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - CHECK_BITS) | 1;
@@ -58,7 +69,7 @@ static void *tagged(void *block, size_t size)
     if (!block)
         return NULL;
     uint64_t tag = (uint64_t)size << CHECK_BITS | check_of(block);
-    memcpy((char *)block + next.usable_size(block) - TAG_SIZE, &tag, TAG_SIZE);
+    memcpy((char *)block + usable_size(block) - TAG_SIZE, &tag, TAG_SIZE);
     count_heap((int64_t)size);
     return block;
 }
@@ -66,7 +77,7 @@ static void *tagged(void *block, size_t size)
 /* 0 for a block that came from the allocator by another way, and so was never counted. */
 static size_t size_of(void *block)
 {
-    size_t usable = block ? next.usable_size(block) : 0;
+    size_t usable = block ? usable_size(block) : 0;
     uint64_t tag = 0;
     if (usable >= TAG_SIZE)
         memcpy(&tag, (char *)block + usable - TAG_SIZE, TAG_SIZE);
@@ -92,6 +103,8 @@ static void *allocate(enum call call, size_t alignment, size_t size)
                                          : EARLY_BYTES;
         return early_used < EARLY_BYTES ? early + start : NULL;
     }
+    if (asking && !alignment)
+        return next.calloc(1, size);
     count_call(call, size);
     if (!alignment)
         return tagged(call == CALL_CALLOC ? next.calloc(1, with_tag(size))
@@ -188,7 +201,7 @@ void *pvalloc(size_t size)
 
 size_t malloc_usable_size(void *block)
 {
-    size_t usable = block && !is_early(block) && next.usable_size ? next.usable_size(block) : 0;
+    size_t usable = block && !is_early(block) && next.usable_size ? usable_size(block) : 0;
     return usable < TAG_SIZE ? 0 : usable - TAG_SIZE;
 }
 

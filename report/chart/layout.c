@@ -5,6 +5,8 @@
 #include "report/chart/scales.h"
 #include "store/lib/base/utf8.h"
 
+enum { MOST_BARS_IN_A_COLUMN = 32 };
+
 /* Of the font's size. DejaVu Sans is wide, so other fonts fit too. */
 #define LETTER_WIDTH 0.6
 #define LINE_HEIGHT 1.3
@@ -169,7 +171,7 @@ static size_t choose_columns(const struct figure *figure, const struct style *st
                             panel->layers.items[j].kind == LAYER_BOXES
                         ? panel->layers.items[j].count
                         : 0;
-        needed = fmax(needed, panel->wide
+        needed = fmax(needed, panel->wide || bars > MOST_BARS_IN_A_COLUMN
                                   ? style->widest
                                   : fmax(panel->x.exact ? (double)bars * layout->letter * 1.3 : 0,
                                          NARROWEST_PANEL_LETTERS * layout->letter));

@@ -61,6 +61,7 @@ END
 
 @test "a table as a spreadsheet saves it" {
     reads time 0.0015 --keys name < <(printf '\xef\xbb\xbfname;time (ms)\r\n"a;b";1,5\r\n')
+    reads time 0.002 <<<$'name,time （ms）\na,2'
 }
 
 @test "json and keyvalue" {

@@ -104,7 +104,9 @@ END
 }
 
 @test "profile counts a known pattern of allocations, apart from timed runs" {
-    pb-collect profile -q -t glibc -t jemalloc:LD_PRELOAD=libjemalloc.so.2 -- allocate
+    pb-collect profile -q -t glibc -t jemalloc:LD_PRELOAD=libjemalloc.so.2 \
+        -t tcmalloc:LD_PRELOAD=libtcmalloc_minimal.so.4 -- allocate
+    between "$(figure median malloc_calls --role profile --where target=tcmalloc)" 1000 1020
     equal "$(figure median malloc_calls --role profile --where target=glibc)" 1000
     equal "$(figure median calloc_calls --role profile --where target=glibc)" 10
     run -0 pb-report allocations results.h5

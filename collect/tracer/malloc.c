@@ -105,14 +105,15 @@ static void *allocate(enum call call, size_t alignment, size_t size)
     }
     if (asking && !alignment)
         return next.calloc(1, size);
-    count_call(call, size);
-    if (!alignment)
-        return tagged(call == CALL_CALLOC ? next.calloc(1, with_tag(size))
-                                          : next.malloc(with_tag(size)),
-                      size);
-    int failure = next.posix_memalign(
-        &block, alignment < sizeof(void *) ? sizeof(void *) : alignment, with_tag(size));
-    errno = failure ? failure : errno;
+    if (alignment) {
+        int failure = next.posix_memalign(
+            &block, alignment < sizeof(void *) ? sizeof(void *) : alignment, with_tag(size));
+        errno = failure ? failure : errno;
+    } else {
+        block = call == CALL_CALLOC ? next.calloc(1, with_tag(size)) : next.malloc(with_tag(size));
+    }
+    if (block)
+        count_call(call, size);
     return tagged(block, size);
 }
 
@@ -148,9 +149,10 @@ void *realloc(void *block, size_t size)
         size_t rest = block ? (size_t)(early + EARLY_BYTES - (char *)block) : 0;
         return moved && block ? memmove(moved, block, size < rest ? size : rest) : moved;
     }
-    count_call(CALL_REALLOC, size);
     int64_t before = (int64_t)size_of(block);
     void *moved = next.realloc(block, size ? with_tag(size) : 0);
+    if (moved || !size)
+        count_call(CALL_REALLOC, size);
     count_heap(moved || !size ? -before : 0);
     return size ? tagged(moved, size) : moved;
 }

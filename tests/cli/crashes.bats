@@ -48,6 +48,16 @@ each_call() {
     each_call power
 }
 
+@test "a kill at a random moment" {
+    RANDOM=1
+    for _ in $(seq "${KILLS:-20}"); do
+        cp old.h5 results.h5
+        timeout --foreground -s KILL "0.0$(printf %03d $((RANDOM % 200 + 1)))" pb-store append results.h5 new.jsonl || true
+        pb-store export results.h5 >found.txt
+        cmp -s found.txt new.txt || cmp found.txt old.txt
+    done
+}
+
 @test "a flipped bit or a cut gives an error or the right numbers" {
     # HDF5 leaks a little when it meets damage.
     ASAN_OPTIONS=detect_leaks=0 "$PYTHON" - "${FLIPS:-80}" <<'END'

@@ -23,6 +23,28 @@ stand_in() {
     between "$(jq .cpu_use_mean metrics.json)" 50 $((150 * $(nproc --all)))
 }
 
+@test "link sees the bytes that cross loopback" {
+    cat >send.py <<'END'
+import socket
+server = socket.create_server(("127.0.0.1", 0))
+sender, (receiver, _) = socket.create_connection(server.getsockname()), server.accept()
+for _ in range(1000):
+    sender.sendall(bytes(10000))
+    receiver.recv(10000, socket.MSG_WAITALL)
+END
+    between "$(watch link --device net:lo -- "$PYTHON" send.py | jq '.net_received // ."net_received:lo"')" 1e7 1e10
+}
+
+@test "Ctrl-C keeps what a monitor has" {
+    set -m
+    pb-collect monitor -q --modes memory --duration 600 3>&- &
+    eventually compgen -G 'results.h5.spool-*'
+    sleep 0.5
+    kill -INT $!
+    wait $! || status=$?
+    equal "$status $(figure n memory_used_peak --role monitor)" "130 1"
+}
+
 @test "NVML: GPUs stay apart, and what one does not offer is absent" {
     use_stand_in_nvml
     equal "$(watch gpu -- sleep 0.2 |

@@ -26,6 +26,12 @@ END
     equal "$(pb-store export results.h5 | jq -rs 'map(.host | values) - ["'"$(hostname)"'"] | unique | join(" ")')" "n1 n2"
 }
 
+@test "after --detach, the same command attaches to the array and gathers its runs" {
+    "$FIXTURES/cluster/with-slurm" sh -ec 'run="pb-collect -q -n 3 -p x=1,2 --slurm"
+        $run --detach -- sleep 0.3; $run -- sleep 0.3' 2>said
+    equal "$(figure n wall_time) $(grep -c submitted said)" "3 3 1"
+}
+
 @test "srun starts ranks on both nodes, and their memory adds up" {
     echo 'benchmarks: {b: {command: touch-memory 30 400, launcher: {kind: srun, ranks: 2, per_node: 1}}}' >c.yaml
     "$FIXTURES/cluster/with-slurm" pb-collect c.yaml -q -n 1 --warmup 0

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats's `run` sets stderr
 # From a campaign file or flags to the commands that start.
 load common
 

@@ -10,7 +10,7 @@ BUILD=${BUILD:-$ROOT/build}
 FIXTURES=$ROOT/tests/fixtures
 PROGRAMS=$BUILD/tests/programs
 PYTHON=/usr/bin/python3
-PATH=$BUILD/bin:$PROGRAMS:$PATH
+PATH=$BUILD/bin:$PROGRAMS:$PATH:/usr/sbin
 
 enter_test_folder() {
     cd "$BATS_TEST_TMPDIR" || return

@@ -2,6 +2,7 @@
 # Charts and the page.
 load common
 
+# shellcheck disable=SC2016 # nothing may expand it
 AWKWARD='a_b^{c} `touch ran` "@x" <i>&'
 
 setup() {

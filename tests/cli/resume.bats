@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016 # the measured shells expand their own variables
+# shellcheck disable=SC2016,SC2154 # measured shells expand their own variables; `run` sets stderr
 # Running the same command again, failures, hooks and servers.
 load common
 

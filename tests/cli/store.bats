@@ -82,6 +82,7 @@ h5py.File("newer.h5", "r+").attrs.modify("permbench_format", 99)'
 @test "h5dump reads a store, and the manual's lines load it into pandas" {
     pb-store append results.h5 "$FIXTURES/format-1.jsonl"
     h5dump results.h5 >/dev/null
+    # shellcheck disable=SC2016 # Markdown's fences
     sed -n '/^```python/,/^```$/{/^```/!p}' "$ROOT/docs/store-format.md" >load.py
     echo 'print(runs.query("target == \"jemalloc\"").wall_time.sum())' >>load.py
     equal "$("$PYTHON" load.py)" 0.75

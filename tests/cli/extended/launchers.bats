@@ -1,9 +1,18 @@
 #!/usr/bin/env bats
-# Real Open MPI and MPICH, on loopback.
+# Real Open MPI and MPICH, on the loopback of a network namespace of their own.
 load ../common
 
 OPEN_MPI='--allow-run-as-root, --oversubscribe, --mca, oob_tcp_if_include, lo, --mca, btl, "self,vader"'
 export UCX_TLS=self,sm UCX_NET_DEVICES=lo
+
+setup() {
+    enter_test_folder
+    unshare -rn true || skip "there is no network namespace to keep the launchers in"
+}
+
+pb-collect() {
+    unshare -rn sh -c 'ip link set lo up && exec pb-collect "$@"' - "$@"
+}
 
 # measures_ranks COMPILER LAUNCHER
 measures_ranks() {

@@ -6,7 +6,7 @@ load ../common
 setup() {
     enter_test_folder
     [ -x /usr/sbin/slurmctld ] || skip "Slurm is not installed"
-    [ "$(id -u)" = 0 ] && unshare -n true || skip "a network namespace takes root"
+    unshare -n true || skip "a network namespace takes root"
 }
 
 @test "a campaign with one shard killed ends, after running it again, with exactly its runs" {
@@ -21,7 +21,8 @@ benchmarks:
 END
     "$FIXTURES/cluster/with-slurm" bash -c 'pb-collect c.yaml -q --slurm --shards 2; echo $? >first
         pb-collect c.yaml -q --slurm --shards 2'
-    [ -d killed ] && [ "$(cat first)" != 0 ]
+    [ -d killed ]
+    [ "$(cat first)" != 0 ]
     equal "$(figure n wall_time) $(run_count)" "5 5 5 5 5 5 5 5 40"
     equal "$(pb-store export results.h5 | jq -rs 'map(.host | values) - ["'"$(hostname)"'"] | unique | join(" ")')" "n1 n2"
 }

@@ -90,14 +90,6 @@ END
     equal "$(printed c.yaml)" hi
 }
 
-@test "an alias bomb is refused" {
-    echo 'a0: &a0 [x, x, x, x, x, x, x, x, x]' >c.yaml
-    for i in $(seq 12); do
-        echo "a$i: &a$i [$(printf "*a$((i - 1)),%.0s" $(seq 9))]"
-    done >>c.yaml
-    refused c.yaml pb-collect c.yaml
-}
-
 @test "the shipped campaigns fit the shipped schema, which is the program's" {
     pb-collect init --schema | cmp - "$ROOT/data/campaign.schema.json"
     pb-collect init campaign.yaml

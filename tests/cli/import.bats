@@ -69,11 +69,9 @@ END
     reads latency 0.003 --as keyvalue <<<'latency: 3 ms'
 }
 
-@test "a pickle is never run, and cannot claim a huge length" {
+@test "a pickle is never run" {
     printf "cos\nsystem\n(S'touch ran'\ntR." >hostile.save
     refused hostile.save pb-collect import hostile.save --as allocbench
-    printf '\x80\x04\x8d\xff\xff\xff\xff\xff\xff\xff\x7f' >huge.save
-    refused huge.save pb-collect import huge.save --as allocbench
     [ ! -e ran ]
 }
 

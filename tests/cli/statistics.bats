@@ -99,3 +99,27 @@ END
     done
     cmp 1.html 2.html
 }
+
+@test "hashes go in the order first measured, or that of --order" {
+    jq -nc 'range(20) | {benchmark: "b", start: "2026-03-\(10 + .)T10:00:00Z", labels: {commit: "c\(. * 7 % 20)abc"},
+        metrics: {wall_time: (1 + . % 3 / 200 + (if . > 11 then 0.5 else 0 end))}}' | pb-store append results.h5
+    for at in $(seq 19 -1 0); do echo "c$((at * 7 % 20))abcdef"; done >order
+    equal "$(pb-report history results.h5 --along commit --format csv | column at)" c4abc
+    equal "$(pb-report history results.h5 --along commit --order order --format csv | column at)" c17abc
+    equal "$(pb-report history results.h5 --along date --pool commit --format csv | column at)" 2026-03-22
+}
+
+@test "the gate fails for a missing point unless that is allowed, and takes a threshold for each metric" {
+    two_targets 1.1
+    timings gone old 1 2 3 | pb-store append results.h5
+    gate() { pb-report compare results.h5 --baseline old --gate "$@"; }
+    run -1 gate --threshold wall_time=20%
+    run -0 gate --threshold wall_time=20% --allow-missing
+    run -1 gate --allow-missing
+}
+
+@test "pooling two machines gets a warning" {
+    jq -nc '{benchmark: "b", host: ("one", "two"), metrics: {m: 1}}' | pb-store append results.h5
+    contains "$(pb-report results.h5 2>&1)" "--by host"
+    equal "$(figure n m --by host)" "1 1"
+}

@@ -60,3 +60,19 @@ END
         run -0 pb-collect "$ROOT/data/examples/nvshmem.yaml" --var "list=$PWD/tests.list" --where launcher=mpi --dry-run
     contains "$output" NVSHMEMTEST_USE_MPI_LAUNCHER=1 /c/lib64 pt-to-pt/put
 }
+
+@test "a suite sweeps its collectives, goes on past a missing test, and removes only its own shared memory" {
+    needs mpiexec.hydra
+    mkdir -p pt-to-pt coll
+    printf '#!/bin/sh\nexec 9>/dev/shm/permbench-%s-own; sleep 0.3\n' $$ | tee pt-to-pt/put >coll/sum
+    chmod +x pt-to-pt/put coll/sum
+    printf '/pt-to-pt/put\n/pt-to-pt/gone\n/coll/sum\n' >tests.list
+    printf 'suite: {list: tests.list, root: .}\nlauncher: {kind: hydra, max_per_node: 3}\n' >c.yaml
+    touch "/dev/shm/permbench-$$-other"
+    run -1 pb-collect c.yaml
+    rm "/dev/shm/permbench-$$-other"
+    contains "$output" "3 passed, 1 failed" "FAILED  /pt-to-pt/gone"
+    [ ! -e "/dev/shm/permbench-$$-own" ]
+    echo 'A 1 B' >coll/sum.env
+    refused "sum.env:1: an odd number" pb-collect c.yaml
+}

@@ -48,3 +48,13 @@ for rank, line in enumerate(comparison):
     close(line["ratio"], np.exp(np.median(np.log(np.divide.outer(new, old)))))
     holm = max(holm, min(1, line["p"] * (len(comparison) - rank)))
     close(line["p_adjusted"], holm)
+
+tied = {target: random.integers(10, 18 + shift, 60) for target, shift in (("old", 0), ("new", 2))}
+records = "".join(
+    json.dumps({"benchmark": "tied", "target": target, "metrics": {"wall_time": value}}) + "\n"
+    for target, values in tied.items()
+    for value in values.tolist()
+)
+subprocess.run(["pb-store", "append", "results.h5"], input=records.encode(), check=True)
+[line] = report("compare", "--baseline", "old", "--where", "benchmark=tied")
+close(line["p"], stats.mannwhitneyu(tied["old"], tied["new"], method="asymptotic").pvalue)

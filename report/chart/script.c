@@ -30,11 +30,16 @@ void script_add_string(struct strbuf *out, const char *text)
     strbuf_add_char(out, '"');
 }
 
+static void add_shown(const struct writing *writing, struct strbuf *out, const char *text)
+{
+    (writing->medium == MEDIUM_TEX ? tex_add_text : utf8_add_visible)(out, text);
+}
+
 /* A tick's label is a format, in which % must be doubled. */
 static void add_text(const struct writing *writing, const char *text, bool is_tick)
 {
     struct strbuf shown = {0}, doubled = {0};
-    (writing->medium == MEDIUM_TEX ? tex_add_text : utf8_add_visible)(&shown, text);
+    add_shown(writing, &shown, text);
     for (const char *at = strbuf_text(&shown); *at; at++)
         strbuf_add_repeated(&doubled, *at, is_tick && *at == '%' ? 2 : 1);
     script_add_string(writing->out, strbuf_text(&doubled));
@@ -122,8 +127,7 @@ static bool ticks_fit(const struct writing *writing, const struct settled_axis *
     struct strbuf shown = {0};
     for (size_t i = 0; i < axis->ticks.count && shown.length <= TICK_BYTES; i++) {
         strbuf_set_length(&shown, 0);
-        (writing->medium == MEDIUM_TEX ? tex_add_text
-                                       : utf8_add_visible)(&shown, axis->ticks.items[i].label);
+        add_shown(writing, &shown, axis->ticks.items[i].label);
     }
     bool fit = shown.length <= TICK_BYTES;
     strbuf_release(&shown);

@@ -143,14 +143,3 @@ double stats_percentile(const double *values, size_t count, double fraction)
     free(arranged);
     return percentile;
 }
-
-double stats_geometric_mean(const double *values, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!(values[i] > 0))
-            return NAN;
-        sum += log(values[i]);
-    }
-    return count == 1 ? values[0] : count ? exp(sum / (double)count) : NAN;
-}

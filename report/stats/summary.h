@@ -24,7 +24,5 @@ struct summary stats_summary(const double *values, size_t count);
 struct estimate stats_median(const double *values, size_t count);
 /* Type 7, as in NumPy and R, for a fraction from 0 to 1. */
 double stats_percentile(const double *values, size_t count, double fraction);
-/* NaN unless every value is above zero. */
-double stats_geometric_mean(const double *values, size_t count);
 
 #endif

@@ -31,8 +31,3 @@ uint64_t random_below(struct random *random, uint64_t limit)
     while (word < unfair);
     return word % limit;
 }
-
-double random_fraction(struct random *random)
-{
-    return (double)(random_next(random) >> 11) * 0x1p-53;
-}

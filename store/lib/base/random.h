@@ -13,7 +13,5 @@ uint64_t random_seed(void);
 uint64_t random_next(struct random *random);
 /* Uniform in [0, limit), for a limit above 0. */
 uint64_t random_below(struct random *random, uint64_t limit);
-/* Uniform in [0, 1). */
-double random_fraction(struct random *random);
 
 #endif

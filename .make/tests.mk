@@ -20,6 +20,10 @@ $(BUILD)/tests/bench/%: $(BUILD)/objects/tests/bench/%.o $(ALL_ARCHIVES)
 	$(call say,LINK)
 	$(Q)$(LINK) -o $@ $^ $(ALL_LIBS)
 
+$(BUILD)/tests/bench/open-shared: $(BUILD)/objects/tests/bench/open-shared.o
+	$(call say,LINK)
+	$(Q)$(LINK) -o $@ $^ $(call package_libraries,hdf5)
+
 $(BUILD)/tests/fuzz/%: $(BUILD)/objects/tests/fuzz/%.o $(ALL_ARCHIVES)
 	$(call say,LINK)
 	$(Q)$(LINK) -fsanitize=fuzzer -o $@ $^ $(ALL_LIBS)
@@ -30,10 +34,11 @@ $(BUILD)/tests/programs/lib%.so: $(BUILD)/plain/tests/fixtures/programs/lib%.o
 
 $(BUILD)/tests/programs/%: $(BUILD)/plain/tests/fixtures/programs/%.o
 	$(call say,LINK)
-	$(Q)$(LINK_PLAIN) $(if $(filter static-%,$*),-static) -o $@ $^ -lm
+	$(Q)$(LINK_PLAIN) $(if $(filter static-%,$*),-static) \
+	    $(if $(filter static-bare,$*),-nostartfiles) -o $@ $^ -lm
 
 .PHONY: test-programs test test-extended bench fuzzers fuzz lint
-test-programs: all $(UNIT_TESTS) $(FIXTURES) $(BENCH_PROGRAMS)
+test-programs: all $(UNIT_TESTS) $(FIXTURES)
 
 RUN_TESTS = BUILD=$(abspath $(BUILD)) SAMPLES=$(abspath $(SAMPLES)) tests/run
 
@@ -48,8 +53,8 @@ test-extended:
 	@$(RUN_TESTS) $(or $(TESTS),tests/cli/extended/*.bats)
 
 bench:
-	@.make/need build test bench
-	@$(MAKE) test-programs
+	@.make/need build demo test bench
+	@$(MAKE) all $(FIXTURES) $(BENCH_PROGRAMS)
 	@BUILD=$(abspath $(BUILD)) tests/bench/run $(BENCHMARKS)
 
 fuzzers: $(FUZZERS)

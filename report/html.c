@@ -28,43 +28,56 @@ struct making_page {
     struct error *error;
 };
 
+/* It selects the runs once more, in an arena that is released before the next part does the same.
+ */
+static bool add_contrasts(struct making_page *making, const struct contrast_flags *flags)
+{
+    struct arena arena = {0};
+    struct tables tables = {0};
+    const struct contrasts *contrasts = contrast_within(
+        &arena, making->selection->store, &(struct query){making->flags->query, METRICS_JUDGED},
+        flags, making->error);
+    if (contrasts) {
+        view_contrasts(contrasts, &(struct contrast_layout){.worst_first = true}, &tables);
+        for (size_t i = making->selection->warnings.count; i < contrasts->warnings.count; i++)
+            strings_add(&arena, &tables.notes,
+                        arena_format(&arena, "Warning: %s.", contrasts->warnings.items[i]));
+        html_format.write(&tables, &making->output);
+    }
+    arena_release(&arena);
+    return contrasts != NULL;
+}
+
 /* Without --baseline, the first target is the baseline. */
 static bool add_verdicts(struct making_page *making)
 {
-    struct selection *selection = making->selection;
     struct contrast_flags flags = making->flags->contrast;
-    const struct key *targets = selection_key(selection, "target");
-    struct tables tables = {0};
+    const struct key *targets = selection_key(making->selection, "target");
     if (!flags.baseline && targets && targets->values.count > 1)
-        flags.baseline = arena_format(selection->arena, "target=%s", targets->values.items[0]);
+        flags.baseline =
+            arena_format(making->selection->arena, "target=%s", targets->values.items[0]);
     strbuf_add(&making->output.text, "<h2 id=\"verdicts\">Verdicts</h2>\n");
-    if (!flags.baseline) {
+    if (!flags.baseline)
         strbuf_add(&making->output.text,
                    "<p>There is only one target; --baseline compares along another key.</p>\n");
-        return true;
-    }
-    const struct contrasts *contrasts = contrast_within(
-        selection->arena, selection->store, &(struct query){making->flags->query, METRICS_JUDGED},
-        &flags, making->error);
-    if (!contrasts)
-        return false;
-    view_contrasts(contrasts, &(struct contrast_layout){.worst_first = true}, &tables);
-    for (size_t i = selection->warnings.count; i < contrasts->warnings.count; i++)
-        strings_add(selection->arena, &tables.notes,
-                    arena_format(selection->arena, "Warning: %s.", contrasts->warnings.items[i]));
-    html_format.write(&tables, &making->output);
-    return true;
+    return !flags.baseline || add_contrasts(making, &flags);
 }
 
 static bool add_figures_of(struct making_page *making, const char *metric,
                            const struct style *style, size_t most)
 {
-    struct arena *arena = making->selection->arena;
+    struct arena scratch = {0}, *arena = &scratch;
     struct chart_flags flags = {making->flags->query};
     struct figure figure = {arena};
     flags.query.metrics = (struct strings){&metric, 1};
-    bool done =
-        chart_make(making->selection->store, &flags, &figure, &(struct strings){0}, making->error);
+    /* The runs have been read already, so what can fail here is the figure's size. */
+    struct error refusal;
+    if (!chart_make(making->selection->store, &flags, &figure, &(struct strings){0}, &refusal)) {
+        markup_add(&making->output.text, "<p class=\"faint\">No figure: ", refusal.message,
+                   ".</p>\n");
+        figure.panels.count = 0;
+    }
+    bool done = true;
     for (size_t first = 0; done && first < figure.panels.count && first < most;
          first += PANELS_PER_PICTURE) {
         struct figure part = figure;
@@ -86,6 +99,7 @@ static bool add_figures_of(struct making_page *making, const char *metric,
                    arena_format(arena, "<p class=\"faint\">%zu more panels of ",
                                 figure.panels.count - most),
                    metric, " are left out; pb-report plot --all draws them.</p>\n");
+    arena_release(&scratch);
     return done;
 }
 

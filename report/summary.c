@@ -20,7 +20,7 @@ static int summary(const struct invocation *invocation, struct error *error)
                                          : METRICS_MAIN,
                           .points_of = flags->points_of};
     if (layout.pivot && key_is_reserved(layout.pivot))
-        strings_add(invocation->arena, &query.flags.by, layout.pivot);
+        query.flags.by = strings_with(invocation->arena, &query.flags.by, layout.pivot);
     struct store *store = report_open(invocation, 0, error);
     struct selection *selection =
         store ? query_select(invocation->arena, store, &query, error) : NULL;

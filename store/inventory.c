@@ -11,11 +11,10 @@ struct taking {
 
 static bool is_first(struct taking *taking, const void *owner, const void *bytes, size_t size)
 {
-    size_t before = taking->seen.count;
     strbuf_set_length(&taking->name, 0);
     strbuf_add_bytes(&taking->name, &owner, sizeof owner);
     strbuf_add_bytes(&taking->name, bytes, size);
-    return names_add_bytes(&taking->seen, taking->name.text, taking->name.length) == before;
+    return names_insert_bytes(&taking->seen, taking->name.text, taking->name.length);
 }
 
 static void note_value(struct taking *taking, struct listed_key *key, const char *value)

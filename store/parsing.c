@@ -3,11 +3,11 @@
 #include "store/parsing.h"
 
 #include <pthread.h>
-#include <sys/sysinfo.h>
 
+#include "store/lib/base/parallel.h"
 #include "store/lib/record/jsonl.h"
 
-enum { BUNDLE_BYTES = 512 * 1024, BUNDLE_LINES = 4096, MOST_BUNDLES = 9 };
+enum { BUNDLE_BYTES = 512 * 1024, BUNDLE_LINES = 4096, MOST_BUNDLES = PARALLEL_LIMIT + 2 };
 
 struct bundle {
     LIST_OF(struct parsed_line);
@@ -71,8 +71,7 @@ struct parsing *parsing_start(struct lines *lines)
 {
     struct parsing *parsing = memory_new(1, sizeof *parsing);
     parsing->lines = lines;
-    parsing->bundle_count =
-        get_nprocs() + 2 < MOST_BUNDLES ? (size_t)get_nprocs() + 2 : MOST_BUNDLES;
+    parsing->bundle_count = parallel_width() + 2;
     for (size_t i = 0; i < parsing->bundle_count; i++)
         fill(parsing, &parsing->bundles[i]);
     return parsing;

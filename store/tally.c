@@ -106,7 +106,7 @@ static void count_block(struct counting *counting, const struct block *block)
 static int by_last_failure(const void *left, const void *right)
 {
     const struct count *a = left, *b = right;
-    return (a->last_failure > b->last_failure) - (a->last_failure < b->last_failure);
+    return COMPARE(a->last_failure, b->last_failure);
 }
 
 static void print_line(struct strbuf *line)

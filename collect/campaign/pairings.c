@@ -232,11 +232,10 @@ static bool add_benchmark(struct crossing *crossing, struct layers layers, struc
     const struct node *place = layers.maps[LAYER_BENCHMARK] ? layers.maps[LAYER_BENCHMARK]
                                                             : crossing->top,
                       *description = node_get(place, "description");
-    size_t before = crossing->benchmarks.count;
     benchmark->description = node_is_empty(description) || made.test ? NULL : description->text;
     if (!record_check_name("benchmark", made.name, crossing->error))
         return node_blame(place, crossing->error);
-    if (names_add(&crossing->benchmarks, made.name) != before)
+    if (!names_insert(&crossing->benchmarks, made.name))
         return node_error(place, crossing->error, "two benchmarks are called \"%s\"; rename one",
                           made.name);
     struct node *own = as_map(crossing->arena, node_get(layers.maps[LAYER_BENCHMARK], "targets"));

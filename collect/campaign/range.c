@@ -89,7 +89,7 @@ static int decimal_compare(struct decimal left, struct decimal right)
         return left.digits > 0 ? 1 : -1;
     if (!in_units(right, decimals, &right_units))
         return right.digits > 0 ? -1 : 1;
-    return (left_units > right_units) - (left_units < right_units);
+    return COMPARE(left_units, right_units);
 }
 
 static long double size_of(struct decimal number)

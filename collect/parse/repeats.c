@@ -23,7 +23,7 @@ bool repeats_add(struct arena *arena, struct repeats *repeats, struct meaning me
 static int ascending(const void *left, const void *right)
 {
     double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 double median_of(double *values, size_t count)

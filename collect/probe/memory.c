@@ -45,19 +45,12 @@ static void add_process(pid_t process, void *context)
         sample->pss += process_field(rollup, "\nPss:") * 1024;
 }
 
-static double own_cpu_seconds(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 void memory_probe_sample(struct memory_probe *probe)
 {
     struct sample sample = {probe};
-    double cost = -own_cpu_seconds(), now = clock_seconds(), age = now - probe->began;
+    double cost = -clock_thread_seconds(), now = clock_seconds(), age = now - probe->began;
     process_tree_walk(probe->root, add_process, &sample);
-    cost += own_cpu_seconds();
+    cost += clock_thread_seconds();
     if (sample.rss)
         samples_add(&probe->sums, age, (double)sample.rss);
     probe->tree_peak = sample.rss > probe->tree_peak ? sample.rss : probe->tree_peak;

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "collect/spawner/handover.h"
 #include "collect/spawner/hex.h"
 #include "store/lib/base/file.h"
 
@@ -122,6 +123,8 @@ void lane_send(struct lane *lane, struct arena *arena, const struct job *job,
         add_text(&message, words.items[request.word_count]);
     request.variable_count = add_environment(&message, job_variables(arena, job), job->cwd, arena);
     request.text_size = (uint32_t)(message.length - sizeof request);
+    if (request.kind == SPAWN_TIMED)
+        handover_bind(lane->spawner.pid, &request.spawner_cpus);
     memcpy(message.text, &request, sizeof request);
 
     lane->listening = *listening;
@@ -169,8 +172,10 @@ void lane_receive(struct lane *lane)
     while ((got = recv(lane->socket, &reply, sizeof reply, MSG_WAITALL)) < 0 && errno == EINTR) {
     }
     lane->broken = got != sizeof reply;
-    if (!lane->broken)
+    if (!lane->broken) {
         lane->reply = reply;
+        handover_release(&reply.collector_cpus);
+    }
     for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
         lane_drain(lane, channel);
     if (lane->launched)

@@ -120,7 +120,7 @@ static int by_ranks(const void *left, const void *right)
 {
     const struct place *a = left, *b = right;
     int order = memcmp(a->ranks, b->ranks, sizeof a->ranks);
-    return order ? order : (a->shuffled > b->shuffled) - (a->shuffled < b->shuffled);
+    return order ? order : COMPARE(a->shuffled, b->shuffled);
 }
 
 static void shuffle(struct rounds *rounds)

@@ -1,8 +1,10 @@
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "collect/spawner/handover.h"
 #include "collect/spawner/spawner.h"
 
 static bool receive(void *bytes, size_t size)
@@ -32,8 +34,11 @@ static bool receive_request(struct spawn *spawn)
     static void *buffer;
     static size_t capacity;
     const struct spawn_request *request = &spawn->request;
+    /* Blocked in recv, we would also be woken when our last reply is read. */
+    poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, -1);
     if (!receive(&spawn->request, sizeof spawn->request))
         return false;
+    handover_release(&request->spawner_cpus);
     size_t pointers_size =
         ((size_t)request->word_count + request->variable_count + 2) * sizeof(char *);
     size_t size = pointers_size + request->text_size;
@@ -66,7 +71,10 @@ int main(int count, char **words)
     /* In a session of its own it outlives a kill of pb-collect's whole group, and can clean up. */
     if (setsid() < 0 || prctl(PR_SET_PDEATHSIG, SIGNAL_QUIT) != 0)
         return 2;
+    pid_t collector = getppid();
     while (receive_request(&spawn) && supervise(&spawn)) {
+        if (spawn.request.kind == SPAWN_TIMED)
+            handover_bind(collector, &spawn.reply.collector_cpus);
         send(STDIN_FILENO, &spawn.reply, sizeof spawn.reply, MSG_NOSIGNAL);
         if (spawn.request.kind == SPAWN_HOOK) {
             supervise_leftovers(spawn.request.serial);

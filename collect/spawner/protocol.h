@@ -42,6 +42,7 @@ struct spawn_request {
     bool pinned;
     double timeout, grace; /* seconds; a timeout of 0 is none */
     cpu_set_t cpus;
+    cpu_set_t spawner_cpus; /* see handover.h */
     struct event_request events[EVENT_LIMIT];
 };
 
@@ -82,6 +83,7 @@ struct spawn_reply {
     char unloaded_program[PROGRAM_NAME_SIZE];
 
     struct event_count events[EVENT_LIMIT];
+    cpu_set_t collector_cpus; /* see handover.h */
 };
 
 #endif

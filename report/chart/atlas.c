@@ -82,12 +82,11 @@ bool atlas_write(struct store *store, struct arena *arena, const struct chart_fl
                 varying_keys(arena, groups + first, end - first, selection->metrics.items[metric],
                              flags->series ? flags->series : "target");
             own.query.metrics = (struct strings){&selection->metrics.items[metric], 1};
-            own.query.where.capacity = own.query.where.count;
+            const char *benchmark = groups[first]->benchmark->name;
             if (pairs_get(&groups[first]->keys, "benchmark"))
-                strings_add(arena, &own.query.where,
-                            filter_text(arena, "benchmark",
-                                        &(struct strings){
-                                            (const char *[]){groups[first]->benchmark->name}, 1}));
+                own.query.where =
+                    strings_with(arena, &own.query.where,
+                                 filter_text(arena, "benchmark", &(struct strings){&benchmark, 1}));
             for (size_t i = 0; done && i < keys.count; i++) {
                 own.x = keys.items[i];
                 done = (flags->x && !text_equal(flags->x, own.x)) ||

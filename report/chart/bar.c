@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "report/chart/chart.h"
+#include "report/stats/geomean.h"
 
 static void add_bar(struct charting *charting, const struct facet *facet, struct panel *panel,
                     const struct datum *datum)
@@ -21,27 +22,24 @@ static void add_means(struct charting *charting, const struct facet *facet, stru
 {
     size_t series_count = charting->figure->series.count, most = 0,
            *present = arena_new(charting->arena, facet->x_values.count, sizeof *present);
-    double *sums = arena_new(charting->arena, series_count, sizeof *sums),
-           *counts = arena_new(charting->arena, series_count, sizeof *counts);
+    struct geomean *means = arena_new(charting->arena, series_count, sizeof *means);
     for (size_t i = 0; i < facet->count; i++)
         if (facet->items[i].estimate.value > 0 && ++present[facet->items[i].x] > most)
             most = present[facet->items[i].x];
     for (size_t i = 0; i < facet->count; i++) {
         const struct datum *datum = &facet->items[i];
-        if (datum->estimate.value > 0 && present[datum->x] == most) {
-            sums[datum->series] += log(datum->estimate.value);
-            counts[datum->series]++;
-        }
+        if (datum->estimate.value > 0 && present[datum->x] == most)
+            geomean_add(&means[datum->series], datum->estimate.value);
     }
     for (size_t series = 0; series < series_count; series++)
-        if (counts[series] > 0)
+        if (means[series].count)
             add_bar(charting, facet, panel,
                     &(struct datum){facet->items[0].group,
                                     facet->items[0].sample,
                                     facet->x_values.count,
                                     0,
                                     series,
-                                    {exp(sums[series] / counts[series]), NAN, NAN}});
+                                    {geomean_value(&means[series]), NAN, NAN}});
 }
 
 static void draw(struct charting *charting, const struct facet *facet, struct panel *panel)

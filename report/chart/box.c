@@ -9,7 +9,7 @@ static void add_box(struct figure *figure, struct panel *panel, const struct dat
                     double left, double width)
 {
     const struct sample *sample = datum->sample;
-    struct summary summary = stats_summary(sample->values, sample->count);
+    struct summary summary = sample_summary(sample);
     double reach = 1.5 * (summary.third_quartile - summary.first_quartile),
            low = summary.first_quartile, high = summary.third_quartile;
     for (size_t i = 0; i < sample->count; i++) {

@@ -1,5 +1,7 @@
 #include "report/chart/chart.h"
 
+#include <stdlib.h>
+
 #include "store/lib/hdf5/offer.h"
 
 static const struct chart_kind *const kinds[] = {
@@ -10,10 +12,9 @@ static const struct chart_kind *const kinds[] = {
 bool charting_select(struct charting *charting, struct query query)
 {
     const char *const named[] = {charting->flags.x, charting->flags.y, charting->flags.series};
-    query.flags.by.capacity = query.flags.by.count;
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (named[i] && key_is_reserved(named[i]))
-            strings_add(charting->arena, &query.flags.by, named[i]);
+            query.flags.by = strings_with(charting->arena, &query.flags.by, named[i]);
     if (!(charting->selection =
               query_select(charting->arena, charting->store, &query, charting->error)))
         return false;
@@ -30,29 +31,48 @@ const char *charting_series_key(const struct charting *charting)
 }
 
 /* All of the store's targets are counted, so that each looks the same in every figure. */
+static struct names targets_in_order(const struct charting *charting, const struct key *key)
+{
+    struct names targets = {0};
+    struct strings stored = {0};
+    campaign_targets(charting->store, &targets);
+    bool all_listed = true;
+    for (size_t i = 0; i < key->values.count; i++)
+        all_listed = all_listed && names_find(&targets, key->values.items[i]) != NAME_ABSENT;
+    if (!all_listed)
+        store_key_values(charting->store, key->name, charting->arena, &stored);
+    for (size_t i = 0; i < stored.count; i++)
+        names_add(&targets, stored.items[i]);
+    return targets;
+}
+
+static int by_place(const void *left, const void *right)
+{
+    const struct figure_series *a = left, *b = right;
+    return COMPARE(a->place, b->place);
+}
+
+/* The last series is for points that lack the key. */
 static void list_series(struct charting *charting, const char *name)
 {
+    struct figure *figure = charting->figure;
     const struct key *key =
         name && charting->selection ? selection_key(charting->selection, name) : NULL;
-    struct strings values = key ? key->values : (struct strings){0}, stored = {0};
-    if (key && key->kind == KEY_TARGET) {
-        values = campaign_targets(charting->arena, charting->store, &stored);
-        bool all_listed = true;
-        for (size_t i = 0; i < key->values.count; i++)
-            all_listed = all_listed && strings_contain(&values, key->values.items[i]);
-        if (!all_listed)
-            store_key_values(charting->store, name, charting->arena, &stored);
-        values = campaign_targets(charting->arena, charting->store, &stored);
+    bool of_targets = key && key->kind == KEY_TARGET;
+    struct names targets = of_targets ? targets_in_order(charting, key) : (struct names){0};
+    size_t count = key ? key->values.count : 0;
+    charting->too_many_series = count > CHART_SERIES_LIMIT;
+    for (size_t i = 0; i < count && !charting->too_many_series; i++) {
+        const char *value = key->values.items[i],
+                   *shown = key_value_shown(charting->arena, name, value);
+        *list_add(charting->arena, &figure->series) = (struct figure_series){
+            key->kind > KEY_TARGET ? arena_format(charting->arena, "%s=%s", name, shown) : shown,
+            of_targets ? names_add(&targets, value) : i,
+            of_targets ? target_color(charting->store, value) : NULL, .value = value};
     }
-    for (size_t i = 0; key && i < values.count; i++) {
-        const char *shown = key_value_shown(charting->arena, name, values.items[i]);
-        *list_add(charting->arena, &charting->figure->series) = (struct figure_series){
-            key->kind > KEY_TARGET ? arena_format(charting->arena, "%s=%s", name, shown) : shown, i,
-            key->kind == KEY_TARGET ? target_color(charting->store, values.items[i]) : NULL,
-            .value = values.items[i]};
-    }
-    *list_add(charting->arena, &charting->figure->series) =
-        (struct figure_series){.place = values.count};
+    list_add(charting->arena, &figure->series)->place = of_targets ? targets.count : count;
+    qsort(figure->series.items, figure->series.count, sizeof *figure->series.items, by_place);
+    names_release(&targets);
 }
 
 size_t charting_series(struct charting *charting, const struct pairs *keys)
@@ -75,6 +95,25 @@ struct panel *charting_panel(struct charting *charting, const char *title, bool 
                    : &figure->panels.items[names_find(&charting->titles, title)];
 }
 
+static bool check_size(const struct charting *charting)
+{
+    const struct figure *figure = charting->figure;
+    if (charting->too_many_series)
+        return error_set(
+            charting->error,
+            "%s has more values than the limit of %d series in a figure; choose some with --where",
+            charting_series_key(charting), CHART_SERIES_LIMIT);
+    for (size_t i = 0; i < figure->panels.count; i++)
+        if (figure->panels.items[i].y.ticks.count > CHART_CATEGORIES_LIMIT)
+            return error_set(
+                charting->error,
+                "a panel has more than the limit of %d lines; choose some with --where",
+                CHART_CATEGORIES_LIMIT);
+    return figure->panels.count ||
+           error_set(charting->error,
+                     "the selected runs have nothing to draw as this kind of chart");
+}
+
 bool chart_make(struct store *store, const struct chart_flags *flags, struct figure *figure,
                 struct strings *warnings, struct error *error)
 {
@@ -93,7 +132,5 @@ bool chart_make(struct store *store, const struct chart_flags *flags, struct fig
     for (size_t i = 0; charting.named_on_axes == figure->panels.count && i < figure->series.count;
          i++)
         figure->series.items[i].name = NULL;
-    return done &&
-           (figure->panels.count ||
-            error_set(error, "the selected runs have nothing to draw as this kind of chart"));
+    return done && check_size(&charting);
 }

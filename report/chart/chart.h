@@ -22,6 +22,10 @@ struct chart_flags {
 bool chart_make(struct store *store, const struct chart_flags *flags, struct figure *figure,
                 struct strings *warnings, struct error *error);
 
+/* Past these a figure could not be read: the values of --series, and the lines of a vertical list.
+ */
+enum { CHART_SERIES_LIMIT = 500, CHART_CATEGORIES_LIMIT = 2000 };
+
 /* The rest is for kinds. */
 
 struct charting {
@@ -31,6 +35,7 @@ struct charting {
     struct figure *figure;
     struct selection *selection; /* made by the kind, through charting_select */
     struct names titles;
+    bool too_many_series;
     size_t named_on_axes; /* panels whose series have their names under them */
     struct strings *warnings;
     struct error *error;
@@ -50,8 +55,9 @@ struct facet {
     const struct meaning *meaning;
     const struct key *x_key, *y_key; /* may be NULL */
     struct strings x_values, y_values;
-    const char *baseline; /* if the estimates are ratios */
-    bool side_by_side;    /* several series share each x */
+    const char *baseline;      /* if the estimates are ratios */
+    double lowest, highest;    /* of the estimates, in all facets of its benchmark and metric */
+    size_t slot_count, *slots; /* the places that stand side by side at each x, and each series' */
     LIST_OF(struct datum);
 };
 

@@ -19,21 +19,8 @@ void facet_value_axis(struct charting *charting, const struct facet *facet, stru
 
 void facet_slot(const struct facet *facet, size_t series, size_t x, double *left, double *width)
 {
-    size_t count = 0, before = 0;
-    /* Counts the distinct series in ascending order. */
-    for (size_t next = 0, least; facet->side_by_side; next = least + 1) {
-        least = SIZE_MAX;
-        for (size_t i = 0; i < facet->count; i++)
-            least = facet->items[i].series >= next && facet->items[i].series < least
-                        ? facet->items[i].series
-                        : least;
-        if (least == SIZE_MAX)
-            break;
-        count++;
-        before += least < series;
-    }
-    *width = GROUP_WIDTH / (double)(count ? count : 1);
-    *left = (double)x - GROUP_WIDTH / 2 + (double)before * *width;
+    *width = GROUP_WIDTH / (double)facet->slot_count;
+    *left = (double)x - GROUP_WIDTH / 2 + (double)facet->slots[series] * *width;
 }
 
 void facet_category_axis(struct charting *charting, const struct facet *facet, const char *more,

@@ -101,7 +101,7 @@ static struct estimate estimate_of(const struct sample *sample, const struct sam
                                    bool relative)
 {
     if (!relative)
-        return stats_median(sample->values, sample->count);
+        return sample_median(sample);
     if (!baseline || !baseline->count || !sample->count)
         return (struct estimate){NAN, NAN, NAN};
     return sample == baseline
@@ -152,6 +152,36 @@ static struct facets gather(struct charting *charting, const struct groups_in *g
     return facets;
 }
 
+/* Series stand side by side, unless each has an x of its own. */
+static void settle_slots(struct charting *charting, struct facet *facet)
+{
+    size_t series_count = charting->figure->series.count;
+    facet->slots = arena_new(charting->arena, series_count, sizeof *facet->slots);
+    if (facet->x_key && text_equal(facet->x_key->name, charting_series_key(charting))) {
+        facet->slot_count = 1;
+        return;
+    }
+    for (size_t i = 0; i < facet->count; i++)
+        facet->slots[facet->items[i].series] = true;
+    for (size_t series = 0; series < series_count; series++)
+        facet->slots[series] = facet->slots[series] ? facet->slot_count++ : 0;
+}
+
+static void settle_range(struct facets *facets)
+{
+    double lowest = INFINITY, highest = -INFINITY;
+    for (size_t i = 0; i < facets->count; i++) {
+        for (size_t j = 0; j < facets->items[i].count; j++) {
+            lowest = fmin(lowest, facets->items[i].items[j].estimate.value);
+            highest = fmax(highest, facets->items[i].items[j].estimate.value);
+        }
+    }
+    for (size_t i = 0; i < facets->count; i++) {
+        facets->items[i].lowest = lowest;
+        facets->items[i].highest = highest;
+    }
+}
+
 static void draw_metric(struct charting *charting, const struct groups_in *groups,
                         struct plan_of_chart plan)
 {
@@ -168,15 +198,13 @@ static void draw_metric(struct charting *charting, const struct groups_in *group
     if (!plan.axes[0] && plan.kind->key_axes && charting_series_key(charting))
         plan.axes[0] = selection_key(charting->selection, charting_series_key(charting));
     struct facets facets = gather(charting, groups, &plan);
+    settle_range(&facets);
     for (size_t i = 0; i < facets.count; i++) {
         struct facet *facet = &facets.items[i];
         facet->x_values = settle_values(charting->arena, facet, facet->x_key, false);
         facet->y_values = settle_values(charting->arena, facet, facet->y_key, true);
-        for (size_t j = 0; j < facet->count; j++)
-            facet->side_by_side |= facet->x_key &&
-                                   !text_equal(facet->x_key->name, charting_series_key(charting)) &&
-                                   facet->items[j].series != facet->items[0].series;
-        facet->side_by_side |= !facet->x_key;
+        settle_slots(charting, facet);
+
         struct panel *panel =
             figure_add_panel(charting->figure, keys_text(charting->arena, &facet->keys));
         panel->groups = arena_new(charting->arena, facet->count, sizeof *panel->groups);

@@ -4,29 +4,25 @@
 #include "report/chart/chart.h"
 
 static void add_panel(struct charting *charting, const struct contrasts *contrasts,
-                      const struct meaning *meaning)
+                      const struct contrast_list *lines)
 {
+    const struct meaning *meaning = lines->items[0]->meaning;
     struct arena *arena = charting->arena;
     struct panel *panel = figure_add_panel(charting->figure, NULL);
     struct names rows = {0};
     struct strings labels = {0};
-    size_t *places = arena_new(arena, contrasts->lines.count, sizeof *places),
+    size_t *places = arena_new(arena, lines->count, sizeof *places),
            candidates = selection_key(contrasts->selection, contrasts->key)->values.count;
-    for (size_t i = contrasts->lines.count; i-- > 0;) {
-        struct pairs keys =
-            keys_without(arena, &contrasts->lines.items[i].keys, contrasts->key, NULL);
+    for (size_t i = lines->count; i-- > 0;) {
+        struct pairs keys = keys_without(arena, &lines->items[i]->keys, contrasts->key, NULL);
         const char *label = keys_text(arena, &keys);
-        places[i] = text_equal(contrasts->lines.items[i].meaning->metric, meaning->metric)
-                        ? names_add(&rows, label)
-                        : SIZE_MAX;
+        places[i] = names_add(&rows, label);
         if (places[i] == labels.count)
             strings_add(arena, &labels, label);
     }
     names_release(&rows);
-    for (size_t i = 0, within = 0, last = SIZE_MAX; i < contrasts->lines.count; i++) {
-        const struct contrast *line = &contrasts->lines.items[i];
-        if (places[i] == SIZE_MAX)
-            continue;
+    for (size_t i = 0, within = 0, last = SIZE_MAX; i < lines->count; i++) {
+        const struct contrast *line = lines->items[i];
         within = places[i] == last ? within + 1 : 1;
         last = places[i];
         size_t series = charting_series(charting, &line->keys);
@@ -61,18 +57,14 @@ static bool make(struct charting *charting)
     const struct contrasts *contrasts = contrast_within(
         charting->arena, charting->store, &(struct query){charting->flags.query, METRICS_JUDGED},
         &(struct contrast_flags){charting->flags.baseline}, charting->error);
-    struct strings drawn = {0};
     if (!contrasts)
         return false;
     charting->selection = contrasts->selection;
     charting->flags.series = contrasts->key;
     strings_add_all(charting->arena, charting->warnings, &contrasts->warnings);
-    for (size_t i = 0; i < contrasts->overalls.count; i++) {
-        const struct meaning *meaning = contrasts->overalls.items[i].meaning;
-        if (!strings_contain(&drawn, meaning->metric))
-            add_panel(charting, contrasts, meaning);
-        strings_add(charting->arena, &drawn, meaning->metric);
-    }
+    struct contrast_lists metrics = contrasts_by_metric(contrasts, 0, contrasts->lines.count);
+    for (size_t i = 0; i < metrics.count; i++)
+        add_panel(charting, contrasts, &metrics.items[i]);
     return true;
 }
 

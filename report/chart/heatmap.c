@@ -21,30 +21,10 @@ static uint32_t shade(double share)
     return rgb;
 }
 
-/* Over all panels, so that a shade means the same in each. */
-static void find_range(const struct charting *charting, const struct facet *facet, double *low,
-                       double *high)
-{
-    *low = INFINITY;
-    *high = -INFINITY;
-    for (size_t i = 0; i < (facet->baseline ? facet->count : charting->selection->groups.count);
-         i++) {
-        const struct group *group = facet->baseline ? NULL : charting->selection->groups.items[i];
-        const struct sample *sample = group && group->benchmark == facet->items[0].group->benchmark
-                                          ? group_sample(group, facet->meaning->metric)
-                                          : NULL;
-        double value = facet->baseline ? facet->items[i].estimate.value
-                       : sample        ? stats_median(sample->values, sample->count).value
-                                       : NAN;
-        *low = fmin(*low, value);
-        *high = fmax(*high, value);
-    }
-}
-
 static void draw(struct charting *charting, const struct facet *facet, struct panel *panel)
 {
-    double low, high;
-    find_range(charting, facet, &low, &high);
+    /* A shade means the same in each panel. */
+    double low = facet->lowest, high = facet->highest;
     struct scale scale =
         unit_scale(facet->baseline ? NULL : facet->meaning->unit, fmax(fabs(low), fabs(high)));
     facet_category_axis(charting, facet, NULL, &panel->x);

@@ -30,8 +30,7 @@ static bool make(struct charting *charting)
             continue;
         const struct sample *x = &group->samples.items[named ? 0 : group->samples.count - 1],
                             *y = &group->samples.items[named];
-        struct estimate across = stats_median(x->values, x->count),
-                        up = stats_median(y->values, y->count);
+        struct estimate across = sample_median(x), up = sample_median(y);
         struct pairs keys =
             keys_without(charting->arena, &group->keys, charting_series_key(charting), NULL);
         struct panel *panel = charting_panel(charting, keys_text(charting->arena, &keys), &is_new);

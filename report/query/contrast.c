@@ -106,7 +106,7 @@ static struct contrast_side describe_side(const struct group *group, const char 
 {
     const struct sample *sample = group_sample(group, metric);
     return (struct contrast_side){group, sample ? sample->count : 0, group ? group->failed : 0,
-                                  sample ? stats_median(sample->values, sample->count).value : NAN};
+                                  sample_median(sample).value};
 }
 
 static bool add_line(struct pairing_up *pairing, const struct meeting *meeting, size_t candidate,
@@ -223,8 +223,7 @@ struct contrasts *contrast_within(struct arena *arena, struct store *store,
     pair_parse(arena, flags->baseline, &baseline);
     struct query query = *asked;
     query.with_times = true;
-    query.flags.by.capacity = query.flags.by.count;
-    strings_add(arena, &query.flags.by, baseline.name);
+    query.flags.by = strings_with(arena, &query.flags.by, baseline.name);
     struct contrasts *contrasts = arena_new(arena, 1, sizeof *contrasts);
     struct pairing_up pairing = {arena, contrasts, .error = error};
     const struct key *key =
@@ -289,4 +288,20 @@ struct contrasts *contrast_between(struct arena *arena, struct store *older, str
         take_in(&pairing, sides[side]);
     }
     return finish(&pairing);
+}
+
+struct contrast_lists contrasts_by_metric(const struct contrasts *contrasts, size_t first,
+                                          size_t end)
+{
+    struct arena *arena = contrasts->selection->arena;
+    struct contrast_lists lists = {0};
+    struct names metrics = {0};
+    for (size_t i = first; i < end; i++) {
+        size_t at = names_add(&metrics, contrasts->lines.items[i].meaning->metric);
+        if (at == lists.count)
+            (void)list_add(arena, &lists);
+        *list_add(arena, &lists.items[at]) = &contrasts->lines.items[i];
+    }
+    names_release(&metrics);
+    return lists;
 }

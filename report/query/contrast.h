@@ -3,6 +3,7 @@
 #define PB_QUERY_CONTRAST_H
 
 #include "report/query/query.h"
+#include "report/stats/geomean.h"
 #include "report/stats/shift.h"
 
 struct contrast_flags {
@@ -44,16 +45,14 @@ struct contrast {
     struct shift shift;
     double p_adjusted, threshold;
     enum verdict verdict;
-    bool worked;    /* the baseline has runs that are ok, so a failure or a gap is news */
-    size_t overall; /* its candidate's and metric's place in the list of overalls */
+    bool worked; /* the baseline has runs that are ok, so a failure or a gap is news */
 };
 
 /* One candidate in one metric, over the points that both sides have. */
 struct overall {
     const char *candidate;
     const struct meaning *meaning;
-    double ratio; /* the geometric mean of the ratios of medians; NaN without any */
-    size_t points;
+    struct geomean ratio;    /* of the medians */
     struct strings left_out; /* the other points, described */
 };
 
@@ -80,6 +79,18 @@ struct contrasts *contrast_within(struct arena *arena, struct store *store,
 struct contrasts *contrast_between(struct arena *arena, struct store *older, struct store *newer,
                                    const struct query *asked, const struct contrast_flags *flags,
                                    struct error *error);
+
+struct contrast_list {
+    LIST_OF(const struct contrast *);
+};
+
+struct contrast_lists {
+    LIST_OF(struct contrast_list);
+};
+
+/* The lines from `first` up to `end`, in a list for each metric. */
+struct contrast_lists contrasts_by_metric(const struct contrasts *contrasts, size_t first,
+                                          size_t end);
 
 /* The exit status of a gate. */
 int contrasts_gate(const struct contrasts *contrasts, bool allow_missing, bool strict);

@@ -169,14 +169,6 @@ void derive_run(struct derivations *derivations, struct arena *arena, struct run
     }
 }
 
-static size_t place_in(const struct strings *names, const char *name)
-{
-    size_t at = 0;
-    while (at < names->count && !text_equal(names->items[at], name))
-        at++;
-    return at;
-}
-
 /* A value for each run or row, or NULL if none has the metric. */
 static const double *spread(const struct block_columns *columns, size_t metric, size_t length,
                             struct arena *arena)
@@ -255,14 +247,15 @@ struct derived_block derive_block(struct derivations *derivations,
                                     arena_new(arena, expression->inputs.count, sizeof(double *)),
                                     arena_new(arena, expression->inputs.count, sizeof(double *))};
         for (size_t input = 0; input < expression->inputs.count; input++) {
-            size_t metric = deriving.derivation->is_key[input]
-                                ? SIZE_MAX
-                                : place_in(&request->metrics, expression->inputs.items[input].name);
+            size_t metric =
+                deriving.derivation->is_key[input]
+                    ? SIZE_MAX
+                    : strings_place(&request->metrics, expression->inputs.items[input].name);
             deriving.of_runs[input] = spread(&derived.columns, metric, block->count, arena);
             deriving.of_rows[input] =
                 spread(&derived.row_columns, metric, block->rows.count, arena);
         }
-        size_t metric = place_in(&request->metrics, deriving.derivation->meaning.metric);
+        size_t metric = strings_place(&request->metrics, deriving.derivation->meaning.metric);
         add_column(&deriving, false, metric, arena, &derived.columns);
         add_column(&deriving, true, metric, arena, &derived.row_columns);
     }

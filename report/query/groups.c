@@ -1,22 +1,8 @@
-/* Sorts the chosen runs, and their rows, into groups, and their values into samples. */
+/* Sorts the chosen runs, and their rows, into groups. */
 #include "report/query/gathering.h"
-#include "report/stats/order.h"
+#include "report/query/samples.h"
 #include "store/lib/base/hash.h"
 #include "store/lib/hdf5/offer.h"
-
-/* A group, with what is needed only while it is being filled. */
-struct filling {
-    struct group group;
-    size_t expected_runs;
-    size_t column; /* the one being read, from 1, and its sample */
-    struct sample *sample;
-    size_t next_sample; /* where the next column's is likely to be */
-};
-
-struct repeat {
-    struct sample *sample;
-    double value;
-};
 
 struct grouping {
     struct gathering *gathering;
@@ -31,11 +17,7 @@ struct grouping {
         LIST_OF(struct filling *);
     } targets;
     struct names members; /* a group with one of its hosts or batches */
-    size_t column;
-    struct {
-        LIST_OF(struct repeat);
-    } repeats;
-    bool failed;
+    struct sampling sampling;
 };
 
 static void add_key(struct grouping *grouping, struct pairs *keys, const char *name,
@@ -74,13 +56,13 @@ static void add_member(struct grouping *grouping, struct strings *members, const
     if (!name || (members->count && text_equal(members->items[members->count - 1], name)))
         return;
     if (members->count) {
-        size_t before = grouping->members.count;
+
         strbuf_set_length(&grouping->identity, 0);
         strbuf_add_bytes(&grouping->identity, &members, sizeof members);
         strbuf_add(&grouping->identity, name);
         if (text_equal(members->items[0], name) ||
-            names_add_bytes(&grouping->members, grouping->identity.text,
-                            grouping->identity.length) < before)
+            !names_insert_bytes(&grouping->members, grouping->identity.text,
+                                grouping->identity.length))
             return;
     }
     strings_add(grouping->arena, members, name);
@@ -175,149 +157,22 @@ static struct filling *group_of_row(struct grouping *grouping, const struct fill
     return *found;
 }
 
-static const struct stored_benchmark *benchmark_of(const struct grouping *grouping,
-                                                   const struct block *block, size_t run)
-{
-    return grouping->gathering->cohorts->items[block->cohort[run]].benchmark;
-}
-
-static struct sample *find_sample(struct grouping *grouping, struct filling *filling,
-                                  const struct stored_benchmark *benchmark, size_t metric)
-{
-    struct group *group = &filling->group;
-    for (size_t tried = 0, at = filling->next_sample; tried < group->samples.count; tried++, at++) {
-        at = at < group->samples.count ? at : 0;
-        if (group->samples.items[at].metric == metric) {
-            filling->next_sample = at + 1;
-            return &group->samples.items[at];
-        }
-    }
-    const struct meaning *meaning =
-        metric_wanted(grouping->gathering, benchmark, metric, group->parent ? IN_ROWS : IN_RUNS);
-    if (!meaning)
-        return NULL;
-    if (!group->samples.items) {
-        size_t most = grouping->gathering->selection->metrics.count,
-               own = benchmark->metrics.count + grouping->gathering->selection->derivations.count;
-        group->samples.capacity = own < most && !group->parent ? own
-                                  : most < 4                   ? most
-                                  : group->parent              ? 4
-                                                               : most;
-        group->samples.items =
-            arena_new(grouping->arena, group->samples.capacity, sizeof *group->samples.items);
-    }
-    struct sample *sample = list_add(grouping->arena, &group->samples);
-    *sample = (struct sample){meaning, .metric = metric, .last_run = UINT32_MAX};
-    return sample;
-}
-
-/* Benchmarks that are pooled must agree on the metric. */
-static struct sample *sample_of_pooled(struct grouping *grouping, struct filling *filling,
-                                       const struct stored_benchmark *benchmark, size_t metric)
-{
-    const struct meaning *meaning = metric_wanted(grouping->gathering, benchmark, metric,
-                                                  filling->group.parent ? IN_ROWS : IN_RUNS);
-    struct sample *sample = meaning ? find_sample(grouping, filling, benchmark, metric) : NULL;
-    if (sample && !text_equal(sample->meaning->unit, meaning->unit)) {
-        grouping->failed = true;
-        error_write(grouping->gathering->error,
-                    "--pool benchmark: \"%s\" has another unit in \"%s\" than in the others; leave "
-                    "one out with --where",
-                    meaning->metric, benchmark->name);
-    }
-    filling->column = 0;
-    return sample;
-}
-
-static void make_room(struct grouping *grouping, struct sample *sample, size_t expected)
-{
-    size_t capacity = sample->count < expected ? expected : sample->count * 2 + 2;
-    double *values = arena_new(grouping->arena, capacity, sizeof *values);
-    uint32_t *runs = grouping->gathering->query->keep_runs
-                         ? arena_new(grouping->arena, capacity, sizeof *runs)
-                         : NULL;
-    if (sample->count)
-        memcpy(values, sample->values, sample->count * sizeof *values);
-    if (sample->count && runs)
-        memcpy(runs, sample->runs, sample->count * sizeof *runs);
-    sample->values = values;
-    sample->runs = runs;
-    sample->capacity = capacity;
-}
-
-static int by_sample(const void *left, const void *right)
-{
-    const struct repeat *a = left, *b = right;
-    return (a->sample > b->sample) - (a->sample < b->sample);
-}
-
-/* Rows with equal keys in one run count as their median. The first of them is in the sample
- * already. */
-static void settle_repeats(struct grouping *grouping)
-{
-    struct repeat *repeats = grouping->repeats.items;
-    size_t count = grouping->repeats.count;
-    double *values = memory_new(count + 1, sizeof *values);
-    qsort(repeats, count, sizeof *repeats, by_sample);
-    for (size_t first = 0, end; first < count; first = end) {
-        double *kept = &repeats[first].sample->values[repeats[first].sample->count - 1];
-        for (end = first; end < count && repeats[end].sample == repeats[first].sample; end++)
-            values[end - first] = repeats[end].value;
-        values[end - first] = *kept;
-        *kept = order_median(values, end - first + 1);
-    }
-    free(values);
-    grouping->repeats.count = 0;
-}
-
-/* `owners` has the group of each run or row whose values count. */
-static void read_column(struct grouping *grouping, const struct block *block,
-                        const struct block_column *column, struct filling *const *owners,
-                        bool of_rows)
-{
-    bool pools_benchmarks = strings_contain(&grouping->gathering->query->flags.pool, "benchmark");
-    size_t previous = 0, stamp = ++grouping->column;
-    for (size_t i = 0; i < column->count; i++) {
-        struct filling *filling = owners[column->at[i]];
-        size_t run = of_rows ? block->rows.items[column->at[i]].run : column->at[i];
-        if (grouping->repeats.count && run != previous)
-            settle_repeats(grouping);
-        previous = run;
-        if (!filling)
-            continue;
-        if (filling->column != stamp) {
-            filling->column = stamp;
-            filling->sample = (pools_benchmarks ? sample_of_pooled : find_sample)(
-                grouping, filling, benchmark_of(grouping, block, run), column->metric);
-        }
-        struct sample *sample = filling->sample;
-        if (!sample)
-            continue;
-        if (sample->last_run == block->first + run) {
-            *list_add(NULL, &grouping->repeats) = (struct repeat){sample, column->values[i]};
-            continue;
-        }
-        if (sample->count == sample->capacity)
-            make_room(grouping, sample,
-                      of_rows && filling->expected_runs > 64 ? 0 : filling->expected_runs);
-        sample->last_run = (uint32_t)(block->first + run);
-        if (sample->runs)
-            sample->runs[sample->count] = sample->last_run;
-        sample->values[sample->count++] = column->values[i];
-    }
-    if (grouping->repeats.count)
-        settle_repeats(grouping);
-}
-
-static void count_run(struct grouping *grouping, struct group *group, const struct block *block,
+static void count_run(struct grouping *grouping, struct filling *filling, const struct block *block,
                       size_t run)
 {
+    struct group *group = &filling->group;
     enum status status = block->status[run];
     ++*(status == STATUS_OK        ? &group->ok
         : status == STATUS_SKIPPED ? &group->skipped
                                    : &group->failed);
-    if (grouping->gathering->query->keep_runs)
+    if (grouping->gathering->query->keep_runs) {
+        if (!group->runs.items) {
+            group->runs.capacity = filling->expected_runs;
+            group->runs.items =
+                arena_new(grouping->arena, group->runs.capacity, sizeof *group->runs.items);
+        }
         *list_add(grouping->arena, &group->runs) = (uint32_t)(block->first + run);
+    }
     int64_t start = block->start ? block->start[run] : MOMENT_UNKNOWN;
     if (start != MOMENT_UNKNOWN &&
         (group->first_start == MOMENT_UNKNOWN || start < group->first_start))
@@ -333,13 +188,14 @@ static void read_block(struct grouping *grouping, const struct block *block)
     for (size_t run = 0; run < block->count; run++) {
         struct filling *filling = group_of_run(grouping, block, run);
         if (filling)
-            count_run(grouping, &filling->group, block, run);
+            count_run(grouping, filling, block, run);
         runs[run] = block->status[run] == STATUS_OK ? filling : NULL;
     }
     for (size_t row = 0; row < block->rows.count; row++) {
         uint32_t run = block->rows.items[row].run;
         rows[row] = runs[run]
-                        ? group_of_row(grouping, runs[run], benchmark_of(grouping, block, run),
+                        ? group_of_row(grouping, runs[run],
+                                       gathering->cohorts->items[block->cohort[run]].benchmark,
                                        block->rows.items[row].keys)
                         : NULL;
     }
@@ -348,9 +204,9 @@ static void read_block(struct grouping *grouping, const struct block *block)
         all = derive_block(&gathering->selection->derivations, &gathering->request,
                            gathering->cohorts, block, &grouping->scratch);
     for (size_t i = 0; i < all.columns.count; i++)
-        read_column(grouping, block, &all.columns.items[i], runs, false);
+        samples_fill(&grouping->sampling, block, &all.columns.items[i], runs, false);
     for (size_t i = 0; i < all.row_columns.count; i++)
-        read_column(grouping, block, &all.row_columns.items[i], rows, true);
+        samples_fill(&grouping->sampling, block, &all.row_columns.items[i], rows, true);
 }
 
 bool groups_gather(struct gathering *gathering, struct scan *scan)
@@ -359,7 +215,8 @@ bool groups_gather(struct gathering *gathering, struct scan *scan)
     const struct strings *by = &gathering->query->flags.by;
     struct grouping grouping = {
         gathering, gathering->arena, .shows_role = strings_contain(by, "role"),
-        .by_run = strings_contain(by, "round") || strings_contain(by, "date")};
+        .by_run = strings_contain(by, "round") || strings_contain(by, "date"),
+        .sampling = {gathering}};
     for (size_t i = 0; i < gathering->filters.count; i++)
         grouping.by_run |= text_equal(gathering->filters.items[i].key, "round") ||
                            text_equal(gathering->filters.items[i].key, "date");
@@ -377,16 +234,16 @@ bool groups_gather(struct gathering *gathering, struct scan *scan)
     gathering->request.with_start = grouping.by_run || gathering->query->with_times;
     gathering->request.with_round = grouping.by_run || gathering->selection->derivations.count;
     scan_request(scan, &gathering->request);
-    for (const struct block *block; !grouping.failed && (block = scan_next(scan));
+    for (const struct block *block; !grouping.sampling.failed && (block = scan_next(scan));
          arena_reset(&grouping.scratch))
         read_block(&grouping, block);
     free(grouping.of_cohort);
     free(grouping.targets.items);
-    free(grouping.repeats.items);
+    sampling_release(&grouping.sampling);
     names_release(&grouping.identities);
     names_release(&grouping.shortcuts);
     names_release(&grouping.members);
     strbuf_release(&grouping.identity);
     arena_release(&grouping.scratch);
-    return !grouping.failed;
+    return !grouping.sampling.failed;
 }

@@ -28,14 +28,13 @@ static int by_text(const void *left, const void *right)
 {
     const struct listed *a = left, *b = right;
     int order = strcmp(a->text, b->text);
-    return order ? order : (a->line > b->line) - (a->line < b->line);
+    return order ? order : COMPARE(a->line, b->line);
 }
 
 static int by_line(const void *left, const void *right)
 {
     const struct listed *a = left, *b = right;
-    return a->line != b->line ? (a->line > b->line) - (a->line < b->line)
-                              : strcmp(a->text, b->text);
+    return a->line != b->line ? COMPARE(a->line, b->line) : strcmp(a->text, b->text);
 }
 
 /* The first entry of the sorted listing that is not before the text. */
@@ -143,8 +142,8 @@ static void gather_tracks(struct arena *arena, struct history *history)
             size_t at = names_add_bytes(&tracks, identity.text, identity.length);
             if (at == history->tracks.count)
                 *list_add(arena, &history->tracks) = (struct history_track){keys, sample->meaning};
-            *list_add(arena, &history->tracks.items[at].steps) = (struct history_step){
-                value, position, group, stats_median(sample->values, sample->count)};
+            *list_add(arena, &history->tracks.items[at].steps) =
+                (struct history_step){value, position, group, sample_median(sample)};
         }
     }
     names_release(&positions);
@@ -156,7 +155,7 @@ static int by_position(const void *left, const void *right)
 {
     size_t a = ((const struct history_step *)left)->position,
            b = ((const struct history_step *)right)->position;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static void find_levels(struct arena *arena, struct history_track *track)
@@ -182,8 +181,7 @@ struct history *history_find(struct arena *arena, struct store *store, const str
     struct history *history = arena_new(arena, 1, sizeof *history);
     query.with_times = true;
     query.all_runs = text_equal(flags->along, "date") || text_equal(flags->along, "batch");
-    query.flags.by.capacity = query.flags.by.count;
-    strings_add(arena, &query.flags.by, flags->along);
+    query.flags.by = strings_with(arena, &query.flags.by, flags->along);
     const struct key *key =
         store_check_key(store, "--along", flags->along, error) &&
                 (history->selection = query_select(arena, store, &query, error))

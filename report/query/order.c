@@ -33,8 +33,6 @@ static enum key_kind kind_of(struct store *store, const struct group *group, con
                                        : KEY_ROW;
 }
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int by_text(const void *left, const void *right)
 {
     return key_value_compare(((const struct ranked_value *)left)->text,

@@ -1,4 +1,5 @@
 #include "report/query/gathering.h"
+#include "report/query/samples.h"
 #include "store/lib/hdf5/offer.h"
 
 #define AT(member) offsetof(struct query_flags, member)
@@ -79,12 +80,6 @@ static bool read_metrics(struct gathering *gathering, struct query *query,
     return true;
 }
 
-static int by_metric(const void *left, const void *right)
-{
-    size_t a = ((const struct sample *)left)->metric, b = ((const struct sample *)right)->metric;
-    return (a > b) - (a < b);
-}
-
 /* A point whose every run failed must still have its lines, even if no run ever gave the metric. */
 static void add_empty_samples(struct gathering *gathering, struct group *group)
 {
@@ -102,10 +97,7 @@ static void add_empty_samples(struct gathering *gathering, struct group *group)
     }
     if (group->samples.count || gathering->named.count)
         return;
-    size_t at = 0;
-    while (at < selection->metrics.count &&
-           !text_equal(selection->metrics.items[at], no_metric.metric))
-        at++;
+    size_t at = strings_place(&selection->metrics, no_metric.metric);
     if (at == selection->metrics.count)
         strings_add(gathering->arena, &selection->metrics, no_metric.metric);
     *list_add(gathering->arena, &group->samples) = (struct sample){&no_metric, .metric = at};
@@ -128,9 +120,7 @@ static void finish_groups(struct gathering *gathering)
         if (!parent && !group->ok && !gathering->query->without_values &&
             (group->role == ROLE_TIMED || !gathering->named.count))
             add_empty_samples(gathering, group);
-        if (group->samples.count > 1)
-            qsort(group->samples.items, group->samples.count, sizeof *group->samples.items,
-                  by_metric);
+        samples_settle(gathering->arena, group);
         if (passes && (group->samples.count || gathering->query->without_values))
             *list_add(gathering->arena, &selection->groups) = group;
     }

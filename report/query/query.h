@@ -12,7 +12,9 @@
 #define PB_QUERY_QUERY_H
 
 #include "report/query/derive.h"
+#include "report/stats/summary.h"
 #include "store/lib/base/command.h"
+#include "store/lib/base/names.h"
 #include "store/lib/hdf5/scan.h"
 
 struct query_flags {
@@ -33,7 +35,7 @@ struct query {
     struct query_flags flags; /* a subcommand may add to its copy, such as a key to split by */
     enum metric_choice metrics;
     bool without_values;   /* for those who read whole runs: groups have no samples */
-    bool keep_runs;        /* fill in the numbers of runs, in groups and samples */
+    bool keep_runs;        /* fill in the numbers of each group's runs */
     bool with_times;       /* fill in when each group was measured */
     bool all_runs;         /* also those of other builds, and from before --fresh */
     bool allow_empty;      /* otherwise a selection without runs is an error */
@@ -44,10 +46,11 @@ struct query {
 struct sample {
     const struct meaning *meaning; /* never NULL; its unit may be */
     double *values;
-    uint32_t *runs; /* with keep_runs: each value's run */
     size_t count, capacity;
-    size_t metric;     /* its place in the selection's metrics */
-    uint32_t last_run; /* private */
+    size_t metric; /* its place in the selection's metrics */
+    /* Private. */
+    uint32_t last_run;
+    const struct summary *summary;
 };
 
 /*
@@ -70,6 +73,7 @@ struct group {
     struct {
         LIST_OF(uint32_t);
     } runs; /* with keep_runs, and not for rows: the runs of any status, in stored order */
+    const struct sample **by_name; /* private */
 };
 
 enum key_kind { KEY_BENCHMARK, KEY_TARGET, KEY_ARGUMENT, KEY_LABEL, KEY_RUN, KEY_ROW };
@@ -114,6 +118,11 @@ const char *key_value_named(const struct key *key, const char *flag, const char 
                             struct error *error);
 /* The sample, or NULL. */
 const struct sample *group_sample(const struct group *group, const char *metric);
+/* Each takes NULL for an empty sample. */
+struct summary sample_summary(const struct sample *sample);
+struct estimate sample_median(const struct sample *sample);
+/* Makes those two quick, by summarising the large samples beforehand on all CPUs. */
+void selection_summarise(const struct selection *selection);
 /* The keys without one or two of them. Either name may be NULL. */
 struct pairs keys_without(struct arena *arena, const struct pairs *keys, const char *name,
                           const char *other);
@@ -125,9 +134,8 @@ bool selection_accepts_row(const struct selection *selection,
 /* A value as people read it: the id of a build or batch is cut to a prefix that selects it. */
 const char *key_value_shown(struct arena *arena, const char *key, const char *value);
 
-/* Every target of the store's campaigns in their order, and then `more`. */
-struct strings campaign_targets(struct arena *arena, const struct store *store,
-                                const struct strings *more);
+/* Adds every target of the store's campaigns, in their order. */
+void campaign_targets(const struct store *store, struct names *targets);
 /* Each is NULL if the store does not say. */
 const char *target_color(const struct store *store, const char *target);
 const char *benchmark_description(const struct store *store, const char *benchmark);

@@ -48,14 +48,6 @@ const char *key_value_named(const struct key *key, const char *flag, const char 
     return NULL;
 }
 
-const struct sample *group_sample(const struct group *group, const char *metric)
-{
-    for (size_t i = 0; group && i < group->samples.count; i++)
-        if (text_equal(group->samples.items[i].meaning->metric, metric))
-            return &group->samples.items[i];
-    return NULL;
-}
-
 struct pairs keys_without(struct arena *arena, const struct pairs *keys, const char *name,
                           const char *other)
 {
@@ -99,22 +91,12 @@ const char *key_value_shown(struct arena *arena, const char *key, const char *va
     return is_id ? arena_bytes(arena, value, ID_SHOWN) : value;
 }
 
-struct strings campaign_targets(struct arena *arena, const struct store *store,
-                                const struct strings *more)
+void campaign_targets(const struct store *store, struct names *targets)
 {
     const struct catalogue *catalogue = store_catalogue(store);
-    struct strings targets = {0};
-    struct names seen = {0};
     for (size_t i = 0; i < catalogue->batches.count; i++)
         for (size_t j = 0; j < catalogue->batches.items[i].targets.count; j++)
-            if (names_add(&seen, catalogue->batches.items[i].targets.items[j].name) ==
-                targets.count)
-                strings_add(arena, &targets, catalogue->batches.items[i].targets.items[j].name);
-    for (size_t i = 0; i < more->count; i++)
-        if (names_add(&seen, more->items[i]) == targets.count)
-            strings_add(arena, &targets, more->items[i]);
-    names_release(&seen);
-    return targets;
+            names_add(targets, catalogue->batches.items[i].targets.items[j].name);
 }
 
 const char *target_color(const struct store *store, const char *target)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "store/lib/base/names.h"
+#include "store/lib/base/parallel.h"
 
 const char *const verdict_names[VERDICT_COUNT] = {"failed",  "worse",   "missing", "too_few_runs",
                                                   "changed", "unclear", "better",  "same"};
@@ -50,40 +51,39 @@ static void add_overalls(struct arena *arena, struct contrasts *contrasts)
         strbuf_set_length(&identity, 0);
         pair_pack(&identity, line->candidate, line->meaning->metric);
         strbuf_add_char(&identity, (char)line->meaning->better);
-        line->overall = names_add_bytes(&seen, identity.text, identity.length);
-        if (line->overall == contrasts->overalls.count)
+        size_t at = names_add_bytes(&seen, identity.text, identity.length);
+        if (at == contrasts->overalls.count)
             *list_add(arena, &contrasts->overalls) =
                 (struct overall){line->candidate, line->meaning};
-        struct overall *overall = &contrasts->overalls.items[line->overall];
+        struct overall *overall = &contrasts->overalls.items[at];
         struct pairs point = keys_without(arena, &line->keys, contrasts->key, NULL);
-        bool counts =
-            line->before.median > 0 && line->after.median > 0 && line->verdict != VERDICT_FAILED;
-        overall->ratio += counts ? log(line->after.median) - log(line->before.median) : 0;
-        overall->points += counts;
-        if (!counts)
+        if (line->before.median > 0 && line->after.median > 0 && line->verdict != VERDICT_FAILED)
+            geomean_add_ratio(&overall->ratio, line->after.median, line->before.median);
+        else
             strings_add(arena, &overall->left_out, keys_text(arena, &point));
-    }
-    for (size_t i = 0; i < contrasts->overalls.count; i++) {
-        struct overall *overall = &contrasts->overalls.items[i];
-        overall->ratio = overall->points ? exp(overall->ratio / (double)overall->points) : NAN;
     }
     names_release(&seen);
     strbuf_release(&identity);
 }
 
+static void find_shift(void *context, size_t index)
+{
+    struct contrast *line = &((struct contrasts *)context)->lines.items[index];
+    const struct sample *before = group_sample(line->before.group, line->meaning->metric),
+                        *after = group_sample(line->after.group, line->meaning->metric);
+    if (line->before.count && line->after.count)
+        line->shift = stats_shift(before->values, before->count, after->values, after->count);
+    else
+        line->shift = (struct shift){{NAN, NAN, NAN}, {NAN, NAN, NAN}, NAN};
+}
+
 void contrasts_judge(struct arena *arena, struct contrasts *contrasts)
 {
     double *p = arena_new(arena, contrasts->lines.count, sizeof *p);
-    for (size_t i = 0; i < contrasts->lines.count; i++) {
-        struct contrast *line = &contrasts->lines.items[i];
-        const struct sample *before = group_sample(line->before.group, line->meaning->metric),
-                            *after = group_sample(line->after.group, line->meaning->metric);
-        line->shift = (struct shift){{NAN, NAN, NAN}, {NAN, NAN, NAN}, NAN};
-        if (!line->before.count || !line->after.count)
-            continue;
-        line->shift = stats_shift(before->values, before->count, after->values, after->count);
-        p[contrasts->compared++] = line->shift.p;
-    }
+    parallel_for(contrasts->lines.count, find_shift, contrasts);
+    for (size_t i = 0; i < contrasts->lines.count; i++)
+        if (!isnan(contrasts->lines.items[i].shift.p))
+            p[contrasts->compared++] = contrasts->lines.items[i].shift.p;
     stats_holm(p, contrasts->compared);
     for (size_t i = 0; i < contrasts->lines.count; i++) {
         struct contrast *line = &contrasts->lines.items[i];

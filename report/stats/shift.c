@@ -150,7 +150,7 @@ size_t stats_runs_needed(double level)
 static int by_value_pointed_to(const void *left, const void *right)
 {
     double a = **(double *const *)left, b = **(double *const *)right;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 void stats_holm(double *p, size_t count)

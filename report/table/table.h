@@ -24,8 +24,9 @@ struct cell {
 
 struct column {
     const char *name;
-    bool numeric;  /* aligned to the right */
-    bool is_key;   /* names the line: repeated when a table is too wide and is cut in parts */
+    bool numeric; /* aligned to the right */
+    bool is_key; /* names the line, so it stands first, and in each part of a table that is too wide
+                  */
     bool attached; /* belongs to the column before it, like an interval to its value */
 };
 
@@ -44,11 +45,10 @@ struct table {
     } lines;
     /*
      * A long table holds no lines. It sets lines.count, and this makes each one when it is needed,
-     * from absent cells. Its text may live in `scratch`.
+     * from absent cells. Each pass takes them in order. Its text may live in `scratch`.
      */
-    void (*make_line)(const void *context, size_t index, struct arena *scratch,
-                      struct table_line *line);
-    const void *context;
+    void (*make_line)(void *context, size_t index, struct arena *scratch, struct table_line *line);
+    void *context;
 };
 
 /* What a report prints. Exact formats print the first table's columns and lines, and no more. */

@@ -15,7 +15,6 @@ static const char *const tone_colors[] = {[TONE_BEST] = "\033[1;32m",
 
 struct extent {
     size_t text, unit; /* the unit's takes in the space before it */
-    bool shown;
 };
 
 struct layout {
@@ -23,6 +22,7 @@ struct layout {
     struct table_output *output;
     struct extent *extents;
     struct strbuf visible;
+    size_t keys, first, end; /* the columns shown: so many from the start, and a part of the rest */
 };
 
 static size_t make_visible(struct layout *layout, const char *text)
@@ -124,10 +124,10 @@ static void add_line(struct layout *layout, const struct cell *cells)
 {
     const struct table *table = layout->table;
     size_t reached = 0;
-    for (size_t at = 0; at < table->columns.count;
+    for (size_t at = 0; (at = at == layout->keys ? layout->first : at) < layout->end;
          at = cells ? at + 1 : table_span_end(table, at)) {
         const struct column *column = &table->columns.items[at];
-        if (!layout->extents[at].shown || (column->attached && !layout->extents[at].text))
+        if (column->attached && !layout->extents[at].text)
             continue;
         size_t gap = !reached ? 0 : column->attached ? 1 : GAP;
         strbuf_add_repeated(&layout->output->text, ' ', gap);
@@ -141,23 +141,19 @@ static void add_line(struct layout *layout, const struct cell *cells)
     end_line(layout->output);
 }
 
-/* Shows the keys and as many spans from `first` on as fit. Returns the first that does not. */
-static size_t choose_part(struct layout *layout, size_t first)
+/* Moves on to the next spans: as many as fit beside the keys, and at least one. */
+static void choose_part(struct layout *layout)
 {
     const struct table *table = layout->table;
-    size_t width = 0, end = first, taken = 0;
-    for (size_t at = 0; at < table->columns.count; at++)
-        width += table->columns.items[at].is_key ? span_width(layout, at) + GAP : 0;
-    for (; end < table->columns.count; end = table_span_end(table, end)) {
-        if (table->columns.items[end].is_key)
-            continue;
-        width += span_width(layout, end) + GAP;
-        if (taken++ && layout->output->width && width - GAP > layout->output->width)
+    size_t width = 0, limit = layout->output->width;
+    for (size_t at = 0; at < layout->keys; at++)
+        width += span_width(layout, at) + GAP;
+    for (layout->first = layout->end; layout->end < table->columns.count;
+         layout->end = table_span_end(table, layout->end)) {
+        width += span_width(layout, layout->end) + GAP;
+        if (layout->end > layout->first && limit && width - GAP > limit)
             break;
     }
-    for (size_t at = 0; at < table->columns.count; at++)
-        layout->extents[at].shown = table->columns.items[at].is_key || (at >= first && at < end);
-    return end;
 }
 
 static void write_table(const struct table *table, struct table_output *output)
@@ -168,9 +164,11 @@ static void write_table(const struct table *table, struct table_output *output)
     measure(&layout);
     add_sentence(output, BOLD, table->title);
     add_sentence(output, tone_colors[TONE_FAINT], table->subtitle);
-    for (size_t first = 0; first < table->columns.count;) {
-        strbuf_add(&output->text, first ? "\n" : "");
-        first = choose_part(&layout, first);
+    while (layout.keys < table->columns.count && table->columns.items[layout.keys].is_key)
+        layout.keys++;
+    for (layout.end = layout.keys; layout.end < table->columns.count;) {
+        strbuf_add(&output->text, layout.end > layout.keys ? "\n" : "");
+        choose_part(&layout);
         add_line(&layout, NULL);
         for (size_t index = 0; index < table->lines.count; index++) {
             struct table_line line = table_get_line(table, index, &scratch);

@@ -116,10 +116,11 @@ static void add_overalls(const struct contrasts *contrasts, struct tables *table
         struct cell *cells = table_add_line(arena, table)->cells;
         cells[0] = cell_text(key_value_shown(arena, contrasts->key, overall->candidate));
         cells[1] = cell_text(overall->meaning->metric);
-        cells[2] = cell_count(arena, overall->points);
-        cells[3] = cell_number(overall->ratio);
-        cells[3].text = cells[3].has_number ? arena_format(arena, "%#.4g", overall->ratio) : NULL;
-        cells[4] = cell_change(arena, overall->ratio);
+        double ratio = geomean_value(&overall->ratio);
+        cells[2] = cell_count(arena, overall->ratio.count);
+        cells[3] = cell_number(ratio);
+        cells[3].text = cells[3].has_number ? arena_format(arena, "%#.4g", ratio) : NULL;
+        cells[4] = cell_change(arena, ratio);
         for (size_t j = 0; j < overall->left_out.count && left_out.count <= LEFT_OUT_SHOWN; j++)
             if (!strings_contain(&left_out, overall->left_out.items[j]))
                 strings_add(arena, &left_out, overall->left_out.items[j]);
@@ -145,7 +146,7 @@ static int worst_first(const void *left, const void *right)
     if (a->verdict != b->verdict)
         return a->verdict < b->verdict ? -1 : 1;
     return size_of_change(a) != size_of_change(b) ? (size_of_change(a) < size_of_change(b) ? 1 : -1)
-                                                  : (a > b) - (a < b);
+                                                  : COMPARE(a, b);
 }
 
 const char *verdicts_counted(const struct contrasts *contrasts)
@@ -163,24 +164,16 @@ const char *verdicts_counted(const struct contrasts *contrasts)
 }
 
 /* A table for each metric of the benchmark that starts at `first`. Returns the benchmark's end. */
-static size_t add_benchmark(const struct contrasts *contrasts, size_t first,
-                            const struct contrast **lines, struct tables *tables)
+static size_t add_benchmark(const struct contrasts *contrasts, size_t first, struct tables *tables)
 {
     const struct contrast *all = contrasts->lines.items;
-    struct strings metrics = {0};
     size_t end = first;
-    for (; end < contrasts->lines.count && text_equal(pairs_get(&all[end].keys, "benchmark"),
-                                                      pairs_get(&all[first].keys, "benchmark"));
-         end++)
-        if (!strings_contain(&metrics, all[end].meaning->metric))
-            strings_add(contrasts->selection->arena, &metrics, all[end].meaning->metric);
-    for (size_t metric = 0; metric < metrics.count; metric++) {
-        size_t count = 0;
-        for (size_t i = first; i < end; i++)
-            if (text_equal(all[i].meaning->metric, metrics.items[metric]))
-                lines[count++] = &all[i];
-        add_table(contrasts, lines, count, tables);
-    }
+    while (end < contrasts->lines.count && text_equal(pairs_get(&all[end].keys, "benchmark"),
+                                                      pairs_get(&all[first].keys, "benchmark")))
+        end++;
+    struct contrast_lists metrics = contrasts_by_metric(contrasts, first, end);
+    for (size_t i = 0; i < metrics.count; i++)
+        add_table(contrasts, metrics.items[i].items, metrics.items[i].count, tables);
     return end;
 }
 
@@ -193,14 +186,14 @@ void view_contrasts(const struct contrasts *contrasts, const struct contrast_lay
         add_exact(contrasts, arena, list_add(arena, tables));
         return;
     }
-    const struct contrast **lines = arena_new(arena, count, sizeof *lines);
     tables->headline = arena_format(arena, "Against %s%s%s: %s",
                                     contrasts->key ? contrasts->key : "", contrasts->key ? "=" : "",
                                     key_value_shown(arena, contrasts->key, contrasts->baseline),
                                     verdicts_counted(contrasts));
     for (size_t first = 0; !layout->worst_first && first < count;)
-        first = add_benchmark(contrasts, first, lines, tables);
+        first = add_benchmark(contrasts, first, tables);
     if (layout->worst_first && count) {
+        const struct contrast **lines = arena_new(arena, count, sizeof *lines);
         for (size_t i = 0; i < count; i++)
             lines[i] = &contrasts->lines.items[i];
         qsort(lines, count, sizeof *lines, worst_first);

@@ -1,90 +1,31 @@
 /* A line for each run, and one for each of its rows, in stored order. */
+#include <stdlib.h>
+
+#include "report/table/digits.h"
 #include "report/view/keyed.h"
 #include "report/view/view.h"
 #include "store/lib/base/message.h"
 #include "store/lib/base/names.h"
 
-struct run_line {
-    uint32_t run, row; /* the row counts from 1 */
-    const struct group *group;
-};
-
-struct run_lines {
-    LIST_OF(struct run_line);
-};
-
-/* The table is made from this as it is printed. */
+/* The table is made from this as it is printed, so only one run is in memory at a time. */
 struct listing {
     struct selection *selection;
     bool exact, has_reasons;
-    struct strings keys, metrics;
+    struct strings keys;
     const struct strings *pooled;
-    struct run_lines lines;
-    uint64_t loaded; /* from 1 */
+    struct names metrics;
+    struct arena run_arena;
+
+    /* The selected runs lie from `first` up to `end`. Each has its group's place, from 1. */
+    uint64_t first, end;
+    uint32_t *group_of;
+
+    /* The current line. */
+    uint64_t next_run;
+    const struct group *group;
     struct run run;
+    size_t row; /* from 1; 0 is the run's own line */
 };
-
-/* A listing lasts as long as the program. */
-static struct arena run_arena;
-
-static bool load(struct listing *listing, uint64_t number, struct error *error)
-{
-    if (listing->loaded == number + 1)
-        return true;
-    arena_reset(&run_arena);
-    listing->loaded = number + 1;
-    if (!store_read_run(listing->selection->store, number, WITH_AMENDMENTS | WITHOUT_MEANINGS,
-                        &run_arena, &listing->run, error))
-        return false;
-    derive_run(&listing->selection->derivations, &run_arena, &listing->run);
-    return true;
-}
-
-static const char *unit_of(const struct listing *listing, const struct group *group,
-                           const char *metric)
-{
-    const struct derivation *derivation =
-        derivations_find(&listing->selection->derivations, metric);
-    const struct stored_metric *stored =
-        store_metric(listing->selection->store, group->benchmark, metric);
-    return derivation ? derivation->meaning.unit : stored ? stored->meaning.unit : NULL;
-}
-
-static void make_line(const void *context, size_t index, struct arena *scratch,
-                      struct table_line *line)
-{
-    struct listing *listing = (struct listing *)context;
-    const struct run_line *at = &listing->lines.items[index];
-    const struct run *run = &listing->run;
-    struct error error;
-    /* Every run was read once already, so only the disk itself can fail now. */
-    if (!load(listing, at->run, &error)) {
-        message_error("%s", error.message);
-        exit(EXIT_NOT_DONE);
-    }
-    const struct row *row = at->row ? &run->results.rows.items[at->row - 1] : NULL;
-    const struct metrics *metrics = row ? &row->metrics : &run->results.metrics;
-    struct cell *cell = line->cells;
-    for (size_t i = 0; i < listing->keys.count; i++) {
-        const char *name = listing->keys.items[i], *value = pairs_get(&at->group->keys, name);
-        value = !value && row ? pairs_get(&row->keys, name) : value;
-        *cell++ = cell_text(listing->exact ? value : key_value_shown(scratch, name, value));
-    }
-    *cell++ = (struct cell){status_names[run->status],
-                            .tone = run->status == STATUS_OK ? TONE_FAINT : TONE_BAD};
-    for (size_t i = 0; i < listing->metrics.count; i++, cell++) {
-        const char *name = listing->metrics.items[i];
-        const struct metric *metric = i < metrics->count && text_equal(metrics->items[i].name, name)
-                                          ? &metrics->items[i]
-                                          : metrics_find(metrics, name);
-        if (metric)
-            *cell = listing->exact
-                        ? cell_number(metric->value)
-                        : cell_value(scratch, metric->value, unit_of(listing, at->group, name));
-    }
-    if (listing->has_reasons)
-        *cell = cell_text(run->reason);
-}
 
 static bool has_any(const struct names *wanted, const struct metrics *metrics)
 {
@@ -94,78 +35,171 @@ static bool has_any(const struct names *wanted, const struct metrics *metrics)
     return false;
 }
 
-static void add_lines(struct listing *listing, const struct names *wanted, struct run_line line)
+static const struct row *current_row(const struct listing *listing)
 {
-    const struct selection *selection = listing->selection;
-    const struct results *results = &listing->run.results;
-    bool has_values = has_any(wanted, &results->metrics);
-    if ((has_values || !results->rows.count || listing->run.status != STATUS_OK) &&
-        selection_accepts_row(selection, line.group->benchmark, &(struct pairs){0}))
-        *list_add(selection->arena, &listing->lines) = line;
-    listing->has_reasons |= !listing->exact && listing->run.reason;
-    for (line.row = 1; line.row <= results->rows.count; line.row++) {
-        const struct row *row = &results->rows.items[line.row - 1];
-        if (!has_any(wanted, &row->metrics) ||
-            !selection_accepts_row(selection, line.group->benchmark, &row->keys))
-            continue;
-        *list_add(selection->arena, &listing->lines) = line;
-        for (size_t i = 0; i < row->keys.count; i++)
-            if (!strings_contain(&listing->keys, row->keys.items[i].name) &&
-                !strings_contain(listing->pooled, row->keys.items[i].name))
-                strings_add(selection->arena, &listing->keys,
-                            arena_text(selection->arena, row->keys.items[i].name));
-    }
+    return listing->row ? &listing->run.results.rows.items[listing->row - 1] : NULL;
 }
 
-static int by_run(const void *left, const void *right)
+static bool is_shown(const struct listing *listing)
 {
-    uint32_t a = ((const struct run_line *)left)->run, b = ((const struct run_line *)right)->run;
-    return (a > b) - (a < b);
+    const struct run *run = &listing->run;
+    const struct row *row = current_row(listing);
+    bool tells = row ? has_any(&listing->metrics, &row->metrics)
+                     : !run->results.rows.count || run->status != STATUS_OK ||
+                           has_any(&listing->metrics, &run->results.metrics);
+    return tells && selection_accepts_row(listing->selection, listing->group->benchmark,
+                                          row ? &row->keys : &(struct pairs){0});
+}
+
+static void rewind_listing(struct listing *listing)
+{
+    listing->next_run = listing->first;
+    listing->row = listing->run.results.rows.count = 0;
+}
+
+/* False at the end, and with `failed` after a fault. */
+static bool next_line(struct listing *listing, bool *failed, struct error *error)
+{
+    do {
+        if (listing->row++ < listing->run.results.rows.count)
+            continue;
+        while (listing->next_run < listing->end &&
+               !listing->group_of[listing->next_run - listing->first])
+            listing->next_run++;
+        if (listing->next_run == listing->end)
+            return false;
+        listing->group = listing->selection->groups
+                             .items[listing->group_of[listing->next_run - listing->first] - 1];
+        listing->row = 0;
+        arena_reset(&listing->run_arena);
+        *failed = !store_read_run(listing->selection->store, listing->next_run++,
+                                  WITH_AMENDMENTS | WITHOUT_MEANINGS, &listing->run_arena,
+                                  &listing->run, error);
+        if (*failed)
+            return false;
+        derive_run(&listing->selection->derivations, &listing->run_arena, &listing->run);
+    } while (!is_shown(listing));
+    return true;
+}
+
+static const char *unit_of(const struct listing *listing, const char *metric)
+{
+    const struct derivation *derivation =
+        derivations_find(&listing->selection->derivations, metric);
+    const struct stored_metric *stored =
+        store_metric(listing->selection->store, listing->group->benchmark, metric);
+    return derivation ? derivation->meaning.unit : stored ? stored->meaning.unit : NULL;
+}
+
+static void make_line(void *context, size_t index, struct arena *scratch, struct table_line *line)
+{
+    struct listing *listing = context;
+    struct error error;
+    bool failed;
+    if (index == 0)
+        rewind_listing(listing);
+    /* Every run was read once already, so only the disk itself can fail now. */
+    if (!next_line(listing, &failed, &error)) {
+        message_error("%s", error.message);
+        exit(EXIT_NOT_DONE);
+    }
+
+    const struct run *run = &listing->run;
+    const struct row *row = current_row(listing);
+    struct cell *cell = line->cells;
+    for (size_t i = 0; i < listing->keys.count; i++) {
+        const char *name = listing->keys.items[i], *value = pairs_get(&listing->group->keys, name);
+        value = !value && row ? pairs_get(&row->keys, name) : value;
+        *cell++ = cell_text(listing->exact ? value : key_value_shown(scratch, name, value));
+    }
+    *cell++ = (struct cell){status_names[run->status],
+                            .tone = run->status == STATUS_OK ? TONE_FAINT : TONE_BAD};
+
+    const struct metrics *metrics = row ? &row->metrics : &run->results.metrics;
+    for (size_t i = 0; i < metrics->count; i++) {
+        const struct metric *metric = &metrics->items[i];
+        size_t column = names_find(&listing->metrics, metric->name);
+        if (column != NAME_ABSENT)
+            cell[column] = listing->exact
+                               ? cell_number(metric->value)
+                               : cell_value(scratch, metric->value, unit_of(listing, metric->name));
+    }
+    if (listing->has_reasons)
+        cell[listing->metrics.count] = cell_text(run->reason);
+}
+
+static void place_runs(struct listing *listing)
+{
+    const struct selection *selection = listing->selection;
+    listing->first = store_catalogue(selection->store)->run_count;
+    for (size_t i = 0; i < selection->groups.count; i++) {
+        const struct group *group = selection->groups.items[i];
+        if (group->runs.count && group->runs.items[0] < listing->first)
+            listing->first = group->runs.items[0];
+        if (group->runs.count && group->runs.items[group->runs.count - 1] >= listing->end)
+            listing->end = group->runs.items[group->runs.count - 1] + UINT64_C(1);
+    }
+    listing->first = listing->first < listing->end ? listing->first : listing->end;
+    listing->group_of = memory_new(listing->end - listing->first, sizeof *listing->group_of);
+    for (size_t i = 0; i < selection->groups.count; i++)
+        for (size_t j = 0; j < selection->groups.items[i]->runs.count; j++)
+            listing->group_of[selection->groups.items[i]->runs.items[j] - listing->first] =
+                (uint32_t)i + 1;
+}
+
+/* Counts the lines, and finds the columns that only some of them have. */
+static bool survey(struct listing *listing, size_t *line_count, struct error *error)
+{
+    struct arena *arena = listing->selection->arena;
+    bool failed = false;
+    for (rewind_listing(listing); next_line(listing, &failed, error); ++*line_count) {
+        const struct row *row = current_row(listing);
+        listing->has_reasons |= !listing->exact && listing->run.reason;
+        for (size_t i = 0; row && i < row->keys.count; i++) {
+            const char *name = row->keys.items[i].name;
+            if (!strings_contain(&listing->keys, name) && !strings_contain(listing->pooled, name))
+                strings_add(arena, &listing->keys, arena_text(arena, name));
+        }
+    }
+    return !failed;
+}
+
+static void add_columns(const struct listing *listing, struct table *table)
+{
+    const struct selection *selection = listing->selection;
+    struct strings columns = {0};
+    strings_add(selection->arena, &columns, "status");
+    for (size_t i = 0; i < selection->metrics.count; i++)
+        strings_add(selection->arena, &columns,
+                    text_equal(selection->metrics.items[i], "status")
+                        ? "metric.status"
+                        : selection->metrics.items[i]);
+    if (listing->has_reasons)
+        strings_add(selection->arena, &columns, "reason");
+    add_exact_columns(selection->arena, table, &listing->keys, &columns);
+    for (size_t i = 0; i < table->columns.count; i++) {
+        table->columns.items[i].is_key = i < listing->keys.count;
+        table->columns.items[i].numeric =
+            i > listing->keys.count && i <= listing->keys.count + selection->metrics.count;
+    }
 }
 
 bool view_runs(struct selection *selection, const struct strings *pooled, bool exact,
                struct tables *tables, struct error *error)
 {
-    struct arena *arena = selection->arena;
-    struct listing *listing = arena_new(arena, 1, sizeof *listing);
-    struct run_lines runs = {0};
-    struct names wanted = {0};
-    *listing = (struct listing){selection, exact, .metrics = selection->metrics, .pooled = pooled};
+    struct listing *listing = arena_new(selection->arena, 1, sizeof *listing);
+    *listing = (struct listing){selection, exact, .pooled = pooled};
     for (size_t i = 0; i < selection->keys.count; i++)
         if (selection->keys.items[i].kind != KEY_ROW)
-            strings_add(arena, &listing->keys, selection->keys.items[i].name);
+            strings_add(selection->arena, &listing->keys, selection->keys.items[i].name);
     for (size_t i = 0; i < selection->metrics.count; i++)
-        names_add(&wanted, selection->metrics.items[i]);
-    for (size_t i = 0; i < selection->groups.count; i++)
-        for (size_t j = 0; j < selection->groups.items[i]->runs.count; j++)
-            *list_add(NULL, &runs) = (struct run_line){selection->groups.items[i]->runs.items[j], 0,
-                                                       selection->groups.items[i]};
-    if (runs.count)
-        qsort(runs.items, runs.count, sizeof *runs.items, by_run);
-    bool done = true;
-    for (size_t i = 0; done && i < runs.count; i++)
-        if ((done = load(listing, runs.items[i].run, error)))
-            add_lines(listing, &wanted, runs.items[i]);
-    free(runs.items);
-    names_release(&wanted);
+        names_add(&listing->metrics, selection->metrics.items[i]);
+    place_runs(listing);
 
-    struct table *table = list_add(arena, tables);
-    struct strings columns = {0};
-    strings_add(arena, &columns, "status");
-    for (size_t i = 0; i < listing->metrics.count; i++)
-        strings_add(arena, &columns,
-                    text_equal(listing->metrics.items[i], "status") ? "metric.status"
-                                                                    : listing->metrics.items[i]);
-    if (listing->has_reasons)
-        strings_add(arena, &columns, "reason");
-    add_exact_columns(arena, table, &listing->keys, &columns);
-    for (size_t i = 0; i < table->columns.count; i++) {
-        table->columns.items[i].is_key = i < listing->keys.count;
-        table->columns.items[i].numeric =
-            i > listing->keys.count && i <= listing->keys.count + listing->metrics.count;
-    }
-    table->lines.count = listing->lines.count;
-    table->make_line = make_line;
-    table->context = listing;
-    return done;
+    struct table *table = list_add(selection->arena, tables);
+    *table = (struct table){.make_line = make_line, .context = listing};
+    if (!survey(listing, &table->lines.count, error))
+        return false;
+    add_columns(listing, table);
+    return true;
 }

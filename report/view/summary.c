@@ -40,7 +40,7 @@ static int by_metric(const void *left, const void *right)
 {
     size_t a = (*(const struct sample *const *)left)->metric,
            b = (*(const struct sample *const *)right)->metric;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 struct meanings summaries_metrics(const struct summaries *summaries, size_t first, size_t end)
@@ -134,12 +134,12 @@ struct sorted_group {
 static int by_sort_value(const void *left, const void *right)
 {
     const struct sorted_group *a = left, *b = right;
-    int order = a->table != b->table ? (a->table > b->table) - (a->table < b->table)
-                                     : isnan(a->number) - isnan(b->number);
+    int order =
+        a->table != b->table ? COMPARE(a->table, b->table) : isnan(a->number) - isnan(b->number);
     if (!order)
         order = a->sign * (a->text || b->text ? key_value_compare(a->text, b->text)
-                                              : (a->number > b->number) - (a->number < b->number));
-    return order ? order : (a->place > b->place) - (a->place < b->place);
+                                              : COMPARE(a->number, b->number));
+    return order ? order : COMPARE(a->place, b->place);
 }
 
 static bool sort_groups(struct summaries *summaries, const char *typed, struct error *error)
@@ -162,8 +162,7 @@ static bool sort_groups(struct summaries *summaries, const char *typed, struct e
         const struct group *group = summaries->groups.items[i];
         const struct sample *sample =
             metric ? group_sample(group, metric) : &group->samples.items[0];
-        struct summary summary =
-            stats_summary(sample ? sample->values : NULL, sample && !is_key ? sample->count : 0);
+        struct summary summary = sample_summary(is_key ? NULL : sample);
         if (i == end && !summaries->layout->exact && !text_equal(name, "benchmark"))
             end = summaries_table_end(summaries, table = i);
         sorted[i] = (struct sorted_group){
@@ -196,6 +195,7 @@ bool view_summary(const struct selection *selection, const struct summary_layout
     }
     for (size_t i = 0; i < selection->groups.count; i++)
         *list_add(selection->arena, &summaries.groups) = selection->groups.items[i];
+    selection_summarise(selection);
     if (layout->ends)
         keep_ends(&summaries);
     const struct key *pivot =

@@ -16,12 +16,11 @@ struct exact_summary {
     LIST_OF(struct exact_line);
 };
 
-static void make_line(const void *context, size_t index, struct arena *scratch,
-                      struct table_line *line)
+static void make_line(void *context, size_t index, struct arena *scratch, struct table_line *line)
 {
     const struct exact_summary *exact = context;
     const struct sample *sample = exact->items[index].sample;
-    struct summary summary = stats_summary(sample->values, sample->count);
+    struct summary summary = sample_summary(sample);
     const double numbers[] = {
         (double)summary.count, (double)exact->items[index].group->failed,
         summary.mean.value,    summary.sd,

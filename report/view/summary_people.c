@@ -72,8 +72,7 @@ static void mark_best_in_column(const struct sheet_of_groups *sheet, size_t colu
 
 static struct summary summarise(const struct sheet_of_groups *sheet, const struct sample *sample)
 {
-    struct summary summary =
-        stats_summary(sample ? sample->values : NULL, sample ? sample->count : 0);
+    struct summary summary = sample_summary(sample);
     *sheet->outliers += summary.outliers;
     return summary;
 }

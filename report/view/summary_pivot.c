@@ -44,12 +44,6 @@ static struct pivot_lines gather(const struct summaries *summaries, const struct
     return lines;
 }
 
-static struct estimate median_of_metric(const struct group *group, const char *metric)
-{
-    const struct sample *sample = group_sample(group, metric);
-    return stats_median(sample ? sample->values : NULL, sample ? sample->count : 0);
-}
-
 static bool has_metric(const struct pivot_line *line, size_t width, const char *metric)
 {
     for (size_t i = 0; i < width; i++)
@@ -96,8 +90,7 @@ static void add_exact(const struct summaries *summaries, const struct key *pivot
                 const struct sample *sample = group_sample(line->groups[column], meaning->metric);
                 cells[keys->count + 1] =
                     sample ? cell_text(sample->meaning->unit) : cells[keys->count + 1];
-                cells[keys->count + 2 + column] =
-                    cell_number(median_of_metric(line->groups[column], meaning->metric).value);
+                cells[keys->count + 2 + column] = cell_number(sample_median(sample).value);
             }
         }
     }
@@ -137,7 +130,7 @@ static void add_table(const struct summaries *summaries, const struct key *pivot
             const struct sample *sample = group_sample(group, meaning->metric);
             if (!sample)
                 continue;
-            struct estimate median = median_of_metric(group, meaning->metric);
+            struct estimate median = sample_median(sample);
             struct digits digits = digits_for(median, sample->meaning->unit);
             cell[0] = sample->count ? cell_quantity(arena, median.value, &digits)
                                     : (struct cell){group->failed ? "failed" : "skipped",

@@ -2,40 +2,41 @@
 #include <math.h>
 
 #include "report/query/verdict.h"
+#include "report/stats/geomean.h"
 #include "report/view/summaries.h"
+#include "store/lib/base/names.h"
 
 struct entrant {
     const char *target;
-    double score; /* the mean logarithm of its medians; lower is better */
+    struct geomean cost; /* of its medians, inverted where higher is better */
     LIST_OF(const struct sample *);
 };
 
 struct entrants {
     LIST_OF(struct entrant);
+    struct names targets; /* while they are being ranked */
 };
 
-static int by_score(const void *left, const void *right)
+static int by_cost(const void *left, const void *right)
 {
-    double a = ((const struct entrant *)left)->score, b = ((const struct entrant *)right)->score;
-    return (a > b) - (a < b);
+    const struct entrant *a = left, *b = right;
+    return COMPARE(geomean_value(&a->cost), geomean_value(&b->cost));
 }
 
 static const struct sample *ranked_sample(const struct group *group, const char *metric)
 {
     const struct sample *sample =
         group->failed || !pairs_get(&group->keys, "target") ? NULL : group_sample(group, metric);
-    return sample && stats_median(sample->values, sample->count).value > 0 ? sample : NULL;
+    return sample && sample_median(sample).value > 0 ? sample : NULL;
 }
 
 static struct entrant *entrant_for(struct arena *arena, struct entrants *entrants,
                                    const char *target)
 {
-    for (size_t i = 0; i < entrants->count; i++)
-        if (text_equal(entrants->items[i].target, target))
-            return &entrants->items[i];
-    struct entrant *entrant = list_add(arena, entrants);
-    entrant->target = target;
-    return entrant;
+    size_t at = names_add(&entrants->targets, target);
+    if (at == entrants->count)
+        list_add(arena, entrants)->target = target;
+    return &entrants->items[at];
 }
 
 static struct entrants rank(struct arena *arena, const struct group *const *groups, size_t count,
@@ -58,13 +59,16 @@ static struct entrants rank(struct arena *arena, const struct group *const *grou
             if (!entrant)
                 continue;
             *list_add(arena, entrant) = sample;
-            double score = log(stats_median(sample->values, sample->count).value) *
-                           (meaning->better == BETTER_HIGHER ? -1 : 1);
-            entrant->score += (score - entrant->score) / (double)entrant->count;
+            double median = sample_median(sample).value;
+            if (meaning->better == BETTER_HIGHER)
+                geomean_add_ratio(&entrant->cost, 1, median);
+            else
+                geomean_add(&entrant->cost, median);
         }
     }
+    names_release(&entrants.targets);
     if (entrants.count)
-        qsort(entrants.items, entrants.count, sizeof *entrants.items, by_score);
+        qsort(entrants.items, entrants.count, sizeof *entrants.items, by_cost);
     return entrants;
 }
 
@@ -107,7 +111,8 @@ void summaries_name_winners(const struct summaries *summaries)
                       meaning->metric);
         for (size_t i = 1; i < entrants.count; i++)
             strbuf_format(&text, "%s %.2f× better than %s", i > 1 ? "," : "",
-                          exp(entrants.items[i].score - best->score), entrants.items[i].target);
+                          geomean_value(&entrants.items[i].cost) / geomean_value(&best->cost),
+                          entrants.items[i].target);
         strbuf_format(&text, best->count > 1 ? " (geometric mean of %zu points)." : ".",
                       best->count);
         strings_add(summaries->arena, &summaries->tables->notes,

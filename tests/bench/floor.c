@@ -1,5 +1,5 @@
-/* The least that timing a program can report: the median of 1000 bare rounds of clone, exec and
- * wait. */
+/* The least that timing a program can report: the median of bare rounds of clone, exec and wait.
+ * Usage: floor PROGRAM ROUNDS */
 #include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
@@ -9,8 +9,9 @@
 
 #include "report/stats/order.h"
 #include "store/lib/base/clock.h"
+#include "store/lib/base/number.h"
 
-enum { ROUNDS = 1000 };
+enum { MOST_ROUNDS = 100000 };
 
 static volatile double started;
 
@@ -18,22 +19,24 @@ static int child_main(void *context)
 {
     char **words = context;
     started = clock_seconds();
-    execv(words[0], words);
+    execv(words[0], (char *[]){words[0], NULL});
     _exit(127);
 }
 
 int main(int count, char **words)
 {
     static alignas(64) char stack[64 * 1024];
-    static double seconds[ROUNDS];
-    for (int round = 0, status; round < ROUNDS; round++) {
-        pid_t child = count < 2 ? -1
-                                : clone(child_main, stack + sizeof stack,
-                                        CLONE_VM | CLONE_VFORK | SIGCHLD, words + 1);
+    static double seconds[MOST_ROUNDS];
+    int64_t rounds;
+    if (count != 3 || !integer_parse(words[2], &rounds) || rounds < 1 || rounds > MOST_ROUNDS)
+        return 2;
+    for (int round = 0, status; round < rounds; round++) {
+        pid_t child =
+            clone(child_main, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, words + 1);
         if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0)
             return 1;
         seconds[round] = clock_seconds() - started;
     }
-    printf("%.9f\n", order_median(seconds, ROUNDS));
+    printf("%.9f\n", order_median(seconds, (size_t)rounds));
     return 0;
 }

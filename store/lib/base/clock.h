@@ -20,5 +20,7 @@ bool moment_parse(const char *text, int64_t *moment);
 
 /* Seconds from some fixed start; never steps back. */
 double clock_seconds(void);
+/* The CPU time that this thread has used. */
+double clock_thread_seconds(void);
 
 #endif

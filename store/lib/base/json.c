@@ -129,8 +129,8 @@ static void report_duplicate(struct json_parser *parser, const char *text, const
         } else if (*at == '}' && depth) {
             names_release(&open[depth--]);
         } else if (*at == ':') {
-            size_t before = open[depth].count, size = (size_t)(after_string - string);
-            if (names_add_bytes(&open[depth], string, size) == before)
+            size_t size = (size_t)(after_string - string);
+            if (names_insert_bytes(&open[depth], string, size))
                 continue;
             error_write(error, "duplicate name \"%.*s\"; remove one", size < 200 ? (int)size : 200,
                         string);

@@ -3,17 +3,20 @@
 #include <errno.h>
 #include <stdalign.h>
 #include <stdarg.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "store/lib/base/error.h"
 
-enum { FIRST_BLOCK_SIZE = 4096, LARGEST_BLOCK_SIZE = 1024 * 1024, FIRST_LIST_CAPACITY = 4 };
+enum { FIRST_BLOCK_SIZE = 4096, HUGE_PAGE_SIZE = 2 * 1024 * 1024, FIRST_LIST_CAPACITY = 4 };
 
 struct arena_block {
     struct arena_block *older;
     size_t size;
     alignas(max_align_t) char bytes[];
 };
+
+#define LARGEST_BLOCK_SIZE (HUGE_PAGE_SIZE - sizeof(struct arena_block))
 
 void memory_exhausted(void)
 {
@@ -49,7 +52,14 @@ void *memory_resize(void *block, size_t count, size_t size)
 
 static struct arena_block *block_new(size_t size, struct arena_block *older)
 {
-    struct arena_block *block = memory_resize(NULL, 1, sizeof *block + size);
+    struct arena_block *block = size == LARGEST_BLOCK_SIZE
+                                    ? aligned_alloc(HUGE_PAGE_SIZE, HUGE_PAGE_SIZE)
+                                    : malloc(sizeof *block + size);
+    if (!block)
+        memory_exhausted();
+    /* One page fault in place of 512. Where the advice is not taken, nothing is lost. */
+    if (size == LARGEST_BLOCK_SIZE)
+        madvise(block, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
     block->older = older;
     block->size = size;
     return block;

@@ -51,6 +51,17 @@ size_t names_add_bytes(struct names *names, const void *bytes, size_t size)
     return *slot - 1;
 }
 
+bool names_insert(struct names *names, const char *text)
+{
+    return names_insert_bytes(names, text, strlen(text));
+}
+
+bool names_insert_bytes(struct names *names, const void *bytes, size_t size)
+{
+    size_t before = names->count;
+    return names_add_bytes(names, bytes, size) == before;
+}
+
 size_t names_find(const struct names *names, const char *text)
 {
     return names_find_bytes(names, text, strlen(text));

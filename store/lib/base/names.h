@@ -5,6 +5,8 @@
 #ifndef PB_BASE_NAMES_H
 #define PB_BASE_NAMES_H
 
+#include <stdbool.h>
+
 #include "store/lib/base/memory.h"
 
 #define NAME_ABSENT SIZE_MAX
@@ -25,6 +27,9 @@ struct names {
 /* The name's number. It is new if that equals `count` before the call. */
 size_t names_add(struct names *names, const char *text);
 size_t names_add_bytes(struct names *names, const void *bytes, size_t size);
+/* Adds the name, and says whether it is new. */
+bool names_insert(struct names *names, const char *text);
+bool names_insert_bytes(struct names *names, const void *bytes, size_t size);
 /* The name's number, or NAME_ABSENT. */
 size_t names_find(const struct names *names, const char *text);
 size_t names_find_bytes(const struct names *names, const void *bytes, size_t size);

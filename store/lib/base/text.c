@@ -18,12 +18,25 @@ void strings_add_all(struct arena *arena, struct strings *strings, const struct 
         strings_add(arena, strings, more->items[i]);
 }
 
+struct strings strings_with(struct arena *arena, const struct strings *strings, const char *text)
+{
+    struct strings longer = {0};
+    strings_add_all(arena, &longer, strings);
+    strings_add(arena, &longer, text);
+    return longer;
+}
+
+size_t strings_place(const struct strings *strings, const char *text)
+{
+    size_t at = 0;
+    while (at < strings->count && !text_equal(strings->items[at], text))
+        at++;
+    return at;
+}
+
 bool strings_contain(const struct strings *strings, const char *text)
 {
-    for (size_t i = 0; i < strings->count; i++)
-        if (text_equal(strings->items[i], text))
-            return true;
-    return false;
+    return strings_place(strings, text) < strings->count;
 }
 
 char *strings_join(struct arena *arena, const struct strings *strings, const char *separator)

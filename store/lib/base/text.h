@@ -12,6 +12,10 @@ struct strings {
 
 void strings_add(struct arena *arena, struct strings *strings, const char *text);
 void strings_add_all(struct arena *arena, struct strings *strings, const struct strings *more);
+/* A new list: these, and one more. */
+struct strings strings_with(struct arena *arena, const struct strings *strings, const char *text);
+/* Where the text stands first, or `count`. */
+size_t strings_place(const struct strings *strings, const char *text);
 bool strings_contain(const struct strings *strings, const char *text);
 char *strings_join(struct arena *arena, const struct strings *strings, const char *separator);
 /* The words as one line to paste into a shell. */

@@ -3,7 +3,7 @@
 enum { CHECKSUM_SIZE = 4, WINDOW_BITS = 15, MEMORY_LEVEL = 7 };
 
 /* Bytes count as noise if two of them agree less often than once in this many times. */
-enum { NOISE_ODDS = 100, NOISE_SAMPLE = 512 };
+enum { NOISE_ODDS = 64, NOISE_SAMPLE = 512 };
 
 /* Over big-endian pairs of bytes. As in HDF5, a sum that is a multiple of 65535 stays 65535. */
 static uint32_t fletcher32(const unsigned char *bytes, size_t size)
@@ -29,6 +29,11 @@ static bool is_noise(const unsigned char *plane, size_t count)
     return agreeing * NOISE_ODDS < NOISE_SAMPLE * NOISE_SAMPLE / 2;
 }
 
+static bool is_constant(const unsigned char *plane, size_t count)
+{
+    return memcmp(plane, plane + 1, count - 1) == 0;
+}
+
 /* Inlined with a constant size, these loops are unrolled or vectorised. */
 static inline void split_planes(unsigned char *restrict planes,
                                 const unsigned char *restrict elements, size_t count, size_t size)
@@ -48,71 +53,69 @@ static inline void join_planes(unsigned char *restrict elements,
             elements[i * size + plane] = planes[plane * count + i];
 }
 
-size_t chunk_encode(struct coder *coder, const unsigned char *elements, size_t count, size_t size)
+void chunk_encode(struct encoder *encoder, const unsigned char *elements, size_t count, size_t size,
+                  struct coded_chunk *coded)
 {
-    z_stream *stream = &coder->deflater;
-    if (!coder->can_deflate &&
+    z_stream *stream = &encoder->deflater;
+    unsigned char planes[CHUNK_BYTES];
+    if (!encoder->started &&
         deflateInit2(stream, 1, Z_DEFLATED, WINDOW_BITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         memory_exhausted();
-    coder->can_deflate = true;
+    encoder->started = true;
     if (size == 8)
-        split_planes(coder->planes, elements, CHUNK_BYTES / 8, 8);
+        split_planes(planes, elements, CHUNK_BYTES / 8, 8);
     else
-        split_planes(coder->planes, elements, count, size);
+        split_planes(planes, elements, count, size);
 
     deflateReset(stream);
-    stream->next_out = coder->coded;
+    stream->next_out = coded->bytes;
     stream->avail_out = CODED_CHUNK_LIMIT - CHECKSUM_SIZE;
     for (size_t plane = 0; plane < size; plane++) {
-        unsigned char *bytes = coder->planes + plane * count;
+        unsigned char *bytes = planes + plane * count;
         bool last = plane + 1 == size;
+        /* zlib inflates Z_RLE's repeats of the last byte five times as slowly as distant ones. */
+        bool varies = size > 1 && !is_constant(bytes, count);
         stream->avail_in = 0;
-        deflateParams(stream, size > 1 && is_noise(bytes, count) ? 0 : 1,
-                      size > 1 ? Z_RLE : Z_DEFAULT_STRATEGY);
+        deflateParams(stream, varies && is_noise(bytes, count) ? 0 : 1,
+                      varies ? Z_RLE : Z_DEFAULT_STRATEGY);
         stream->next_in = bytes;
         stream->avail_in = (uInt)count;
         /* The buffer is larger than deflate's worst case. */
         if (deflate(stream, last ? Z_FINISH : Z_BLOCK) != (last ? Z_STREAM_END : Z_OK))
             abort();
     }
-    uint32_t checksum = fletcher32(coder->coded, stream->total_out);
+    uint32_t checksum = fletcher32(coded->bytes, stream->total_out);
     memcpy(stream->next_out, &checksum, CHECKSUM_SIZE);
-    return stream->total_out + CHECKSUM_SIZE;
+    coded->length = stream->total_out + CHECKSUM_SIZE;
 }
 
-bool chunk_decode(struct coder *coder, size_t length, unsigned char *elements, size_t count,
+bool chunk_decode(const struct coded_chunk *coded, unsigned char *elements, size_t count,
                   size_t size)
 {
-    z_stream *stream = &coder->inflater;
-    if (length <= CHECKSUM_SIZE)
+    if (coded->length <= CHECKSUM_SIZE)
         return false;
-    length -= CHECKSUM_SIZE;
-    uint32_t checksum = fletcher32(coder->coded, length);
-    if (memcmp(&checksum, coder->coded + length, CHECKSUM_SIZE) != 0)
+    uLong length = coded->length - CHECKSUM_SIZE, decoded = count * size;
+    uint32_t checksum = fletcher32(coded->bytes, length);
+    if (memcmp(&checksum, coded->bytes + length, CHECKSUM_SIZE) != 0)
         return false;
-    if (!coder->can_inflate && inflateInit(stream) != Z_OK)
+
+    unsigned char planes[CHUNK_BYTES];
+    int result = uncompress(size == 1 ? elements : planes, &decoded, coded->bytes, length);
+    if (result == Z_MEM_ERROR)
         memory_exhausted();
-    coder->can_inflate = true;
-    inflateReset(stream);
-    stream->next_in = coder->coded;
-    stream->avail_in = (uInt)length;
-    stream->next_out = size == 1 ? elements : coder->planes;
-    stream->avail_out = (uInt)(count * size);
-    if (inflate(stream, Z_FINISH) != Z_STREAM_END || stream->avail_out)
+    if (result != Z_OK || decoded != count * size)
         return false;
     if (size == 8)
-        join_planes(elements, coder->planes, CHUNK_BYTES / 8, 8);
+        join_planes(elements, planes, CHUNK_BYTES / 8, 8);
     else if (size == 4)
-        join_planes(elements, coder->planes, CHUNK_BYTES / 4, 4);
+        join_planes(elements, planes, CHUNK_BYTES / 4, 4);
     else if (size > 1)
-        join_planes(elements, coder->planes, count, size);
+        join_planes(elements, planes, count, size);
     return true;
 }
 
-void coder_release(struct coder *coder)
+void encoder_release(struct encoder *encoder)
 {
-    if (coder->can_deflate)
-        deflateEnd(&coder->deflater);
-    if (coder->can_inflate)
-        inflateEnd(&coder->inflater);
+    if (encoder->started)
+        deflateEnd(&encoder->deflater);
 }

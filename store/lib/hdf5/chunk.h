@@ -12,19 +12,23 @@
 
 enum { CHUNK_BYTES = 32 * 1024, CODED_CHUNK_LIMIT = CHUNK_BYTES + 4096 };
 
-/* A zeroed one is ready. */
-struct coder {
-    z_stream deflater, inflater;
-    bool can_deflate, can_inflate;
-    unsigned char planes[CHUNK_BYTES];
-    unsigned char coded[CODED_CHUNK_LIMIT];
+struct coded_chunk {
+    size_t length;
+    unsigned char bytes[CODED_CHUNK_LIMIT];
 };
 
-/* Fills `coded` from `count` elements of `size` bytes, and returns its length. */
-size_t chunk_encode(struct coder *coder, const unsigned char *elements, size_t count, size_t size);
-/* False unless `length` bytes of `coded` pass both checksums and give just that many elements. */
-bool chunk_decode(struct coder *coder, size_t length, unsigned char *elements, size_t count,
+/* A zeroed one is ready. */
+struct encoder {
+    z_stream deflater;
+    bool started;
+};
+
+/* Each takes `count` elements of `size` bytes, which fill a chunk. */
+void chunk_encode(struct encoder *encoder, const unsigned char *elements, size_t count, size_t size,
+                  struct coded_chunk *coded);
+/* False unless the chunk passes both checksums and gives just that many. */
+bool chunk_decode(const struct coded_chunk *coded, unsigned char *elements, size_t count,
                   size_t size);
-void coder_release(struct coder *coder);
+void encoder_release(struct encoder *encoder);
 
 #endif

@@ -196,6 +196,6 @@ void container_close(struct container *container)
     for (size_t i = 0; i < TEXTS_COUNT; i++)
         texts_release(&container->texts[i]);
     overlay_release(overlay);
-    coder_release(&container->file.coder);
+    encoder_release(&container->file.encoder);
     free(container);
 }

@@ -127,6 +127,17 @@ uint64_t dataset_count(struct dataset *dataset)
     return dataset->count;
 }
 
+static bool read_coded(const struct dataset *dataset, uint64_t chunk, struct coded_chunk *coded)
+{
+    hsize_t offset = chunk * dataset->chunk_length, length = 0;
+    uint32_t skipped_filters = 0;
+    if (H5Dget_chunk_storage_size(dataset->id, &offset, &length) < 0 || length > CODED_CHUNK_LIMIT)
+        return false;
+    coded->length = length;
+    return read_raw_chunk(dataset->id, H5P_DEFAULT, &offset, &skipped_filters, coded->bytes) >= 0 &&
+           !skipped_filters;
+}
+
 static const unsigned char *load_chunk(struct dataset *dataset, uint64_t chunk)
 {
     if (dataset->tail && chunk == dataset->count / dataset->chunk_length)
@@ -136,16 +147,10 @@ static const unsigned char *load_chunk(struct dataset *dataset, uint64_t chunk)
     if (!dataset->cache)
         dataset->cache = memory_new(CHUNK_BYTES, 1);
     struct hdf5_file *file = dataset->file;
-    hsize_t offset = chunk * dataset->chunk_length, length = 0;
-    uint32_t skipped_filters = 0;
+
     dataset->cached_chunk = chunk;
-    if (file->failed || H5Dget_chunk_storage_size(dataset->id, &offset, &length) < 0 ||
-        length > CODED_CHUNK_LIMIT ||
-        read_raw_chunk(dataset->id, H5P_DEFAULT, &offset, &skipped_filters, file->coder.coded) <
-            0 ||
-        skipped_filters ||
-        !chunk_decode(&file->coder, length, dataset->cache, dataset->chunk_length,
-                      dataset->element_size)) {
+    if (file->failed || !read_coded(dataset, chunk, &file->coded) ||
+        !chunk_decode(&file->coded, dataset->cache, dataset->chunk_length, dataset->element_size)) {
         hdf5_file_fault(file, "chunk %" PRIu64 " of %s fails its checksum", chunk,
                         dataset->form->path);
         memset(dataset->cache, 0, CHUNK_BYTES);
@@ -187,10 +192,11 @@ static void write_tail(struct dataset *dataset)
             offset = chunk * dataset->chunk_length;
     size_t used = (count - offset) * dataset->element_size;
     memset(dataset->tail + used, 0, CHUNK_BYTES - used);
-    size_t length =
-        chunk_encode(&file->coder, dataset->tail, dataset->chunk_length, dataset->element_size);
+    chunk_encode(&file->encoder, dataset->tail, dataset->chunk_length, dataset->element_size,
+                 &file->coded);
     if (file->failed || H5Dset_extent(dataset->id, &count) < 0 ||
-        H5Dwrite_chunk(dataset->id, H5P_DEFAULT, 0, &offset, length, file->coder.coded) < 0)
+        H5Dwrite_chunk(dataset->id, H5P_DEFAULT, 0, &offset, file->coded.length,
+                       file->coded.bytes) < 0)
         hdf5_file_fault(file, "%s cannot be extended", dataset->form->path);
     dataset->cached_chunk = NO_CHUNK;
     dataset->changed = false;

@@ -18,7 +18,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 struct hdf5_file {
     hid_t id;
     uint64_t size;
-    struct coder coder;
+    struct encoder encoder;
+    struct coded_chunk coded;
     bool failed;
     char fault[256];
 };

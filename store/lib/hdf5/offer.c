@@ -5,8 +5,7 @@
 static void add_once(struct names *seen, struct arena *arena, struct strings *list,
                      const char *name)
 {
-    size_t before = seen->count;
-    if (name && names_add(seen, name) == before)
+    if (name && names_insert(seen, name))
         strings_add(arena, list, arena_text(arena, name));
 }
 

@@ -38,7 +38,7 @@ static int newest_first(const void *left, const void *right)
 {
     const struct batch *a = *(const struct batch *const *)left,
                        *b = *(const struct batch *const *)right;
-    return a->start != b->start ? (a->start < b->start) - (a->start > b->start) : (a < b) - (a > b);
+    return a->start != b->start ? COMPARE(b->start, a->start) : COMPARE(b, a);
 }
 
 static void gather_findings(struct judge *judge)

@@ -105,8 +105,7 @@ static void read_blocks(struct store *store)
 static int by_run(const void *left, const void *right)
 {
     const struct amended_run *a = left, *b = right;
-    return a->run != b->run ? (a->run > b->run) - (a->run < b->run)
-                            : (a->amendment > b->amendment) - (a->amendment < b->amendment);
+    return a->run != b->run ? COMPARE(a->run, b->run) : COMPARE(a->amendment, b->amendment);
 }
 
 static void read_amended(struct store *store)

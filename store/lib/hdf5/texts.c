@@ -89,7 +89,7 @@ static void load_table(struct texts *texts)
 static int ascending(const void *left, const void *right)
 {
     uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static void sort_last_stretch(struct dataset *index)

@@ -284,7 +284,7 @@ static int by_number(const void *left, const void *right)
 {
     uint32_t a = ((const struct open_benchmark *)left)->number,
              b = ((const struct open_benchmark *)right)->number;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 bool writer_commit(struct writer *writer, struct error *error)

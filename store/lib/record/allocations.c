@@ -28,7 +28,7 @@ static bool read_edge(const struct row *row, const char *key, uint64_t *edge)
 static int by_size(const void *left, const void *right)
 {
     const struct size_bin *a = left, *b = right;
-    return (a->low > b->low) - (a->low < b->low);
+    return COMPARE(a->low, b->low);
 }
 
 struct size_bins size_bins_from_rows(struct arena *arena, const struct results *results)

@@ -111,6 +111,6 @@ int key_value_compare(const char *left, const char *right)
     bool left_number = number_parse(left, &a), right_number = number_parse(right, &b);
     int order = right_number - left_number;
     if (!order)
-        order = left_number ? (a > b) - (a < b) : compare_naturally(left, right);
+        order = left_number ? COMPARE(a, b) : compare_naturally(left, right);
     return order ? order : strcmp(left, right);
 }

@@ -1,0 +1,34 @@
+# Every command on an input, and on one that is ten times as large in one respect.
+runs: 6
+warmup: 0
+cwd: '{work}'
+interval: 1h
+output: discard
+timeout: 20s
+vars:
+  input: '{shape}-{times}'
+args:
+  shape: [runs, points, benchmarks, targets, metrics, rows, batches, commits]
+  times: [1, 10]
+hooks:
+  setup: '{here}/prepare {work} shapes'
+  before_run: rm -f {work}/new.h5
+benchmarks:
+  append: {command: 'pb-store append new.h5 {input}.jsonl'}
+  list: {command: 'pb-store list {input}.h5'}
+  export: {command: 'pb-store export {input}.h5'}
+  verify: {command: 'pb-store verify {input}.h5'}
+  merge: {command: 'pb-store merge new.h5 {input}.h5 --where target=t0'}
+  summary: {command: 'pb-report summary {input}.h5'}
+  pivot: {command: 'pb-report summary {input}.h5 --pivot target'}
+  winner: {command: 'pb-report summary {input}.h5 --winner --full'}
+  runs: {command: 'pb-report runs {input}.h5 -f csv'}
+  compare: {command: 'pb-report compare {input}.h5 --baseline t0'}
+  history: {command: 'pb-report history {input}.h5 --along size'}
+  plot: {command: 'pb-report plot {input}.h5 -o figure.svg'}
+  box: {command: 'pb-report plot {input}.h5 --kind box -o figure.svg'}
+  forest: {command: 'pb-report plot {input}.h5 --kind forest --baseline t0 -o figure.svg'}
+  heatmap: {command: 'pb-report plot {input}.h5 --kind heatmap -o figure.svg'}
+  html: {command: 'pb-report html {input}.h5 -o report.html'}
+  import: {command: 'pb-collect import -q {input}.csv -s new.h5'}
+  resume: {command: 'pb-collect {input}.yaml --dry-run -s {input}.h5'}

@@ -6,7 +6,6 @@ ALL_LIBS := $(COLLECT_LIBS) $(HDF5_LIBS) $(BASE_LIBS)
 programs_in = $(patsubst %.c,$(BUILD)/%,$(wildcard $(1)/*.c))
 UNIT_TESTS := $(call programs_in,tests/unit)
 BENCH_PROGRAMS := $(call programs_in,tests/bench)
-FUZZERS := $(call programs_in,tests/fuzz)
 # Programs for tests to measure. lib*.c is a shared library, and static-*.c a static program.
 FIXTURES := $(patsubst tests/fixtures/programs/%.c,$(BUILD)/tests/programs/%, \
     $(wildcard tests/fixtures/programs/*.c))
@@ -37,7 +36,7 @@ $(BUILD)/tests/programs/%: $(BUILD)/plain/tests/fixtures/programs/%.o
 	$(Q)$(LINK_PLAIN) $(if $(filter static-%,$*),-static) \
 	    $(if $(filter static-bare,$*),-nostartfiles) -o $@ $^ -lm
 
-.PHONY: test-programs test test-extended bench fuzzers fuzz lint
+.PHONY: test-programs test test-extended bench fuzz lint
 test-programs: all $(UNIT_TESTS) $(FIXTURES)
 
 RUN_TESTS = BUILD=$(abspath $(BUILD)) SAMPLES=$(abspath $(SAMPLES)) tests/run
@@ -57,17 +56,23 @@ bench:
 	@$(MAKE) all $(FIXTURES) $(BENCH_PROGRAMS)
 	@BUILD=$(abspath $(BUILD)) tests/bench/run $(BENCHMARKS)
 
-fuzzers: $(FUZZERS)
+# Each folder of the corpus is a target. Those of the formats are one program, which reads its name.
+FUZZ_TARGETS ?= $(notdir $(wildcard tests/fuzz/corpus/*))
+FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+
+$(BUILD)/tests/fuzz/format-%: $(BUILD)/tests/fuzz/format
+	@ln -f $< $@
 
 # What a search finds goes to the build folder, so that only chosen inputs join the corpus.
-FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+fuzz-%: $(BUILD)/tests/fuzz/%
+	@mkdir -p $(BUILD)/found/$*; printf '  %-5s %s\n' FUZZ $*
+	@$< $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=0) -timeout=20 \
+	    -artifact_prefix=$(BUILD)/$*- $(BUILD)/found/$* tests/fuzz/corpus/$* >$(BUILD)/$*.log 2>&1 || \
+	    { tail -n 60 $(BUILD)/$*.log; exit 1; }
+
 fuzz:
-	@$(MAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)'
-	@for name in $(notdir $(FUZZERS)); do \
-	    mkdir -p $(BUILD)/fuzz/found/$$name && echo "  FUZZ  $$name" && \
-	    $(BUILD)/fuzz/tests/fuzz/$$name $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=0) \
-	        -timeout=20 -verbosity=0 -print_funcs=0 -artifact_prefix=$(BUILD)/fuzz/ \
-	        $(BUILD)/fuzz/found/$$name tests/fuzz/corpus/$$name || exit; done
+	@.make/need build fuzz
+	@$(MAKE) $(FUZZ_TARGETS:%=fuzz-%) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)'
 
 lint: $(EMBEDDED)
 	@SOURCE_FLAGS='$(subst ','\'',$(SOURCE_FLAGS))' .make/lint $(FILES)

@@ -190,12 +190,14 @@ static struct node *as_map(struct arena *arena, struct node *targets)
     if (node_is_empty(targets) || targets->kind == NODE_MAP)
         return targets;
     struct node *map = node_new(arena, NODE_MAP, targets->source);
+    struct names seen = {0};
     for (size_t i = 0; i < node_length(targets); i++) {
         struct node *entry = node_new(arena, NODE_MAP, targets->source);
         entry->line = node_at(targets, i)->line;
-        if (!node_get(map, node_at(targets, i)->text))
+        if (names_insert(&seen, node_at(targets, i)->text))
             node_add(arena, map, node_at(targets, i)->text, entry);
     }
+    names_release(&seen);
     return map;
 }
 
@@ -240,14 +242,14 @@ static bool add_benchmark(struct crossing *crossing, struct layers layers, struc
                           made.name);
     struct node *own = as_map(crossing->arena, node_get(layers.maps[LAYER_BENCHMARK], "targets"));
     struct node *common = as_map(crossing->arena, node_get(crossing->top, "targets"));
-    const struct node *named = node_size(own)                      ? own
-                               : node_size(crossing->flag_targets) ? crossing->flag_targets
-                                                                   : common;
+    struct node *named = node_size(own)                      ? own
+                         : node_size(crossing->flag_targets) ? crossing->flag_targets
+                                                             : common;
     for (size_t i = 0; i < node_size(named); i++) {
         const char *name = named->items[i]->key;
         layers.maps[LAYER_TARGET_FLAG] = node_get(crossing->flag_targets, name);
-        layers.maps[LAYER_PAIRING] = node_get(own, name);
-        layers.maps[LAYER_TARGET] = node_get(common, name);
+        layers.maps[LAYER_PAIRING] = named == own ? own->items[i] : NULL;
+        layers.maps[LAYER_TARGET] = named == common ? common->items[i] : node_get(common, name);
         if ((layers.maps[LAYER_TARGET_FLAG] || !node_size(crossing->flag_targets)) &&
             !add_target(crossing, layers, benchmark, named->items[i]))
             return false;

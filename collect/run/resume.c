@@ -17,7 +17,7 @@ struct reading_tally {
     struct plan *plan;
     struct arena arena, scratch;
     struct json_parser parser;
-    struct names benchmarks;
+    struct names benchmarks, pairings; /* the campaign's come first, in its order */
     struct {
         LIST_OF(size_t);
     } first_pairings; /* of each benchmark */
@@ -71,24 +71,31 @@ static bool take_benchmark(void *context, const struct tally_benchmark *stored, 
     return done;
 }
 
+static size_t number_pairing(struct reading_tally *reading, const char *benchmark,
+                             const char *target)
+{
+    struct strbuf identity = {0};
+    point_identity(&(struct point){benchmark, target}, &identity);
+    size_t number = names_add_bytes(&reading->pairings, identity.text, identity.length);
+    strbuf_release(&identity);
+    return number;
+}
+
 static bool take_batch(void *context, const struct batch *batch, struct error *error)
 {
     struct reading_tally *reading = context;
-    const struct campaign *campaign = reading->plan->campaign;
     (void)error;
     for (size_t i = 0; i < batch->builds.count; i++) {
         const struct found_build *found = &batch->builds.items[i];
-        for (size_t end, at = pairings_of(reading, found->benchmark, &end); at < end; at++) {
-            struct pairs *parts = &reading->news[at].earlier_parts;
-            if (!text_equal(pairs_get(&campaign->pairings.items[at].scope.fixed, "target"),
-                            found->target))
-                continue;
-            for (size_t j = 0; j < found->parts.count; j++)
-                if (!pairs_get(parts, found->parts.items[j].name))
-                    *list_add(&reading->arena, parts) =
-                        (struct pair){arena_text(&reading->arena, found->parts.items[j].name),
-                                      arena_text(&reading->arena, found->parts.items[j].value)};
-        }
+        size_t at = number_pairing(reading, found->benchmark, found->target);
+        if (at >= reading->plan->campaign->pairings.count)
+            continue;
+        struct pairs *parts = &reading->news[at].earlier_parts;
+        for (size_t j = 0; j < found->parts.count; j++)
+            if (!pairs_get(parts, found->parts.items[j].name))
+                *list_add(&reading->arena, parts) =
+                    (struct pair){arena_text(&reading->arena, found->parts.items[j].name),
+                                  arena_text(&reading->arena, found->parts.items[j].value)};
     }
     return true;
 }
@@ -214,10 +221,13 @@ static void begin(struct reading_tally *reading, const struct resuming *resuming
     reading->news = arena_new(&reading->arena, campaign->pairings.count, sizeof *reading->news);
     reading->has_other_build =
         arena_new(&reading->arena, campaign->point_count, sizeof *reading->has_other_build);
-    for (size_t i = 0; i < campaign->pairings.count; i++)
-        if (names_add(&reading->benchmarks, campaign->pairings.items[i].benchmark->name) ==
-            reading->first_pairings.count)
+    for (size_t i = 0; i < campaign->pairings.count; i++) {
+        const struct pairing *pairing = &campaign->pairings.items[i];
+        number_pairing(reading, pairing->benchmark->name,
+                       pairing->target ? pairing->target->name : NULL);
+        if (names_insert(&reading->benchmarks, pairing->benchmark->name))
             *list_add(&reading->arena, &reading->first_pairings) = i;
+    }
     *list_add(&reading->arena, &reading->first_pairings) = campaign->pairings.count;
 }
 
@@ -227,6 +237,7 @@ static bool end(struct reading_tally *reading, bool done)
         say_news(reading);
     json_parser_release(&reading->parser);
     names_release(&reading->benchmarks);
+    names_release(&reading->pairings);
     arena_release(&reading->scratch);
     arena_release(&reading->arena);
     return done;

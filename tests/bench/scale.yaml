@@ -1,5 +1,5 @@
 # Every command on an input, and on one that is ten times as large in one respect.
-runs: 6
+runs: 3
 warmup: 0
 cwd: '{work}'
 interval: 1h
@@ -25,10 +25,19 @@ benchmarks:
   runs: {command: 'pb-report runs {input}.h5 -f csv'}
   compare: {command: 'pb-report compare {input}.h5 --baseline t0'}
   history: {command: 'pb-report history {input}.h5 --along size'}
-  plot: {command: 'pb-report plot {input}.h5 -o figure.svg'}
-  box: {command: 'pb-report plot {input}.h5 --kind box -o figure.svg'}
-  forest: {command: 'pb-report plot {input}.h5 --kind forest --baseline t0 -o figure.svg'}
-  heatmap: {command: 'pb-report plot {input}.h5 --kind heatmap -o figure.svg'}
+  # Left out are the shapes whose figures are past the limits.
+  plot:
+    command: 'pb-report plot {input}.h5 -o figure.svg'
+    exclude: &too-many-series [{shape: targets}]
+  box:
+    command: 'pb-report plot {input}.h5 --kind box -o figure.svg'
+    exclude: *too-many-series
+  heatmap:
+    command: 'pb-report plot {input}.h5 --kind heatmap -o figure.svg'
+    exclude: *too-many-series
+  forest:
+    command: 'pb-report plot {input}.h5 --kind forest --baseline t0 -o figure.svg'
+    exclude: [{shape: points}, {shape: benchmarks}, {shape: targets}, {shape: rows}, {shape: commits}]
   html: {command: 'pb-report html {input}.h5 -o report.html'}
   import: {command: 'pb-collect import -q {input}.csv -s new.h5'}
   resume: {command: 'pb-collect {input}.yaml --dry-run -s {input}.h5'}

@@ -1,4 +1,4 @@
-/* Campaign files, with their ranges and placeholders. Nothing is run. */
+/* Campaign files, with their placeholders. Nothing is run. */
 #include "collect/campaign/campaign.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,6 +1,11 @@
-/* Every format of `import`. The input's first line names the format, or is empty to have it told.
+/*
+ * One format, as a file to import and as a run's output. The program's name says which: format-osu.
+ * Under any other name, the contents tell it.
  */
+#include <errno.h>
+
 #include "collect/parse/file.h"
+#include "collect/parse/parser.h"
 #include "store/lib/record/jsonl.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -12,24 +17,47 @@ static bool take(void *context, const struct run *run, struct error *error)
     return true;
 }
 
+static void import(const char *format, const uint8_t *bytes, size_t size, struct strbuf *line)
+{
+    struct result_file file;
+    struct error error;
+    if (!result_file_open(&file, file_with(bytes, size), format, false, &error))
+        return;
+    struct reading reading = {file.format, .take = take, .context = line};
+    result_file_read(&file, &reading, &error);
+    reading_release(&reading);
+    result_file_close(&file);
+}
+
+/* Whatever a command prints, the store must take its run. */
+static void parse(const struct parse_settings *settings, const uint8_t *bytes, size_t size,
+                  struct strbuf *line)
+{
+    struct arena arena = {0};
+    struct json_parser json = {0};
+    struct record record;
+    struct error error = {""};
+    struct run run = run_blank();
+    run.point.benchmark = "b";
+    struct parser *parser = parser_start(settings);
+    parser_hear(parser, CHANNEL_OUT, (const char *)bytes, size);
+    parser_finish(parser, ".", &arena, &run);
+    take(line, &run, &error);
+    bool accepted = record_read(&json, &arena, line->text, line->length, &record, &error);
+    fputs(accepted ? "" : error.message, stderr);
+    require(accepted);
+    json_parser_release(&json);
+    arena_release(&arena);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    const uint8_t *feed = memchr(bytes, '\n', size);
-    if (!feed)
-        return 0;
-    struct arena arena = {0};
+    struct parse_settings settings = {text_after(program_invocation_short_name, "format-")};
+    struct strbuf line = {0};
     struct error error;
-    struct strbuf written = {0};
-    struct result_file file;
-    size_t length = (size_t)(feed - bytes);
-    const char *format = length ? arena_bytes(&arena, (const char *)bytes, length) : NULL;
-    if (result_file_open(&file, file_with(feed + 1, size - length - 1), format, false, &error)) {
-        struct reading reading = {file.format, .take = take, .context = &written};
-        result_file_read(&file, &reading, &error);
-        reading_release(&reading);
-        result_file_close(&file);
-    }
-    strbuf_release(&written);
-    arena_release(&arena);
+    import(settings.format, bytes, size, &line);
+    if (settings.format && parse_settings_check(&settings, &error))
+        parse(&settings, bytes, size, &line);
+    strbuf_release(&line);
     return 0;
 }

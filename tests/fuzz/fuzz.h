@@ -23,4 +23,8 @@ static inline const char *file_with(const uint8_t *bytes, size_t size)
     return path;
 }
 
+/* A property that no input may break. */
+#define require(condition)                                                                         \
+    ((condition) ? (void)0 : (fprintf(stderr, "broken: %s\n", #condition), abort()))
+
 #endif

@@ -1,32 +1,35 @@
-/* A record that is accepted is written as one that reads back the same. */
+/* A record reads the same with and without the short cut, and is written as one that reads the
+ * same. */
 #include "store/lib/base/json.h"
 #include "store/lib/record/jsonl.h"
 #include "tests/fuzz/fuzz.h"
 
-static bool rewrite(const char *line, size_t length, struct strbuf *out)
+/* Writes nothing for a line that is refused. */
+static void rewrite(const struct strbuf *line, struct strbuf *out)
 {
     struct arena arena = {0};
     struct json_parser parser = {0};
     struct record record;
     struct error error;
-    bool accepted = record_read(&parser, &arena, line, length, &record, &error);
-    if (accepted)
+    if (record_read(&parser, &arena, strbuf_text(line), line->length, &record, &error))
         record_write(&record, out);
     json_parser_release(&parser);
     arena_release(&arena);
-    return accepted;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    struct arena arena = {0};
-    struct strbuf first = {0}, second = {0};
-    const char *line = arena_bytes(&arena, (const char *)bytes, size);
-    if (rewrite(line, size, &first) &&
-        (!rewrite(first.text, first.length - 1, &second) || !text_equal(first.text, second.text)))
-        abort();
-    strbuf_release(&first);
-    strbuf_release(&second);
-    arena_release(&arena);
+    enum { TOO_LONG_FOR_SHORT_CUT = 17 * 1024 };
+    struct strbuf line = {0}, first = {0}, second = {0}, slowly = {0};
+    strbuf_add_bytes(&line, bytes, size);
+    rewrite(&line, &first);
+    rewrite(&first, &second);
+    strbuf_add_repeated(&line, ' ', TOO_LONG_FOR_SHORT_CUT);
+    rewrite(&line, &slowly);
+    require(text_equal(first.text, second.text));
+    require(text_equal(first.text, slowly.text));
+    struct strbuf *const buffers[] = {&line, &first, &second, &slowly};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        strbuf_release(buffers[i]);
     return 0;
 }

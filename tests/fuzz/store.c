@@ -1,4 +1,4 @@
-/* A store, with the journal that may follow it. */
+/* A store as a file of any bytes. */
 #include "store/lib/hdf5/store.h"
 #include "tests/fuzz/fuzz.h"
 

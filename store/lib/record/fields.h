@@ -11,6 +11,7 @@
 struct fields {
     struct arena *arena;
     struct error *error;
+    const struct metrics *lifted; /* the record's own, as plain_metrics.h took them out; or NULL */
 };
 
 /* Refuses anything but an object whose members are among `known`, which ends in NULL. */

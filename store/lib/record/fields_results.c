@@ -46,6 +46,16 @@ static bool read_meaning(struct reader *reader, const char *metric, struct json_
     return true;
 }
 
+static bool convert(const struct reader *reader, const char *metric, double *value)
+{
+    size_t at = names_find(&reader->converted, metric);
+    if (at != NAME_ABSENT)
+        *value = conversion_apply(&reader->conversions.items[at], *value);
+    return isfinite(*value) ||
+           error_set(reader->fields->error, "the metric \"%.200s\" is too large for its base unit",
+                     metric);
+}
+
 static bool read_value(const struct reader *reader, const char *metric, struct json_object *json,
                        double *value)
 {
@@ -53,12 +63,7 @@ static bool read_value(const struct reader *reader, const char *metric, struct j
         return error_set(reader->fields->error,
                          "the metric \"%.200s\" must be a finite number or null, not %.60s", metric,
                          json_object_to_json_string_ext(json, JSON_C_TO_STRING_PLAIN));
-    size_t at = names_find(&reader->converted, metric);
-    if (at != NAME_ABSENT)
-        *value = conversion_apply(&reader->conversions.items[at], *value);
-    return isfinite(*value) ||
-           error_set(reader->fields->error, "the metric \"%.200s\" is too large for its base unit",
-                     metric);
+    return convert(reader, metric, value);
 }
 
 static bool check_count(const struct fields *fields, const char *name, struct json_object *object)
@@ -138,7 +143,13 @@ bool fields_results(const struct fields *fields, struct json_object *record,
                 field_has_type(fields, "series", series, json_type_array);
     FOR_MEMBERS (member, units)
         done = done && read_meaning(&reader, member_name(member), member_value(member));
-    done = done && read_metrics(&reader, json_get(record, "metrics"), &results->metrics);
+    if (fields->lifted)
+        results->metrics = *fields->lifted;
+    else
+        done = done && read_metrics(&reader, json_get(record, "metrics"), &results->metrics);
+    for (size_t i = 0;
+         done && fields->lifted && reader.converted.count && i < results->metrics.count; i++)
+        done = convert(&reader, results->metrics.items[i].name, &results->metrics.items[i].value);
     for (size_t i = 0; done && i < json_length(rows); i++)
         done = read_row(&reader, json_at(rows, i));
     for (size_t i = 0; done && i < json_length(series); i++)

@@ -21,9 +21,9 @@ void meanings_write(const struct meanings *meanings, struct strbuf *out);
 bool record_line_is_blank(const char *line, size_t length);
 
 /*
- * Reads and checks one line, as lines.h gives it, and converts its values to base units. The
- * record lives in the arena. A missing id stays NULL. The caller adds the file and line to an
- * error.
+ * Reads and checks one line that ends in a NUL, as lines.h gives it, and converts its values to
+ * base units. The record lives in the arena. A missing id stays NULL. The caller adds the file and
+ * line to an error.
  */
 bool record_read(struct json_parser *parser, struct arena *arena, const char *line, size_t length,
                  struct record *record, struct error *error);

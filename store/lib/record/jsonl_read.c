@@ -3,6 +3,10 @@
 #include "store/lib/record/fields.h"
 #include "store/lib/record/filter.h"
 #include "store/lib/record/jsonl.h"
+#include "store/lib/record/plain_metrics.h"
+
+/* In a longer line the metrics hardly count, and a copy would. */
+enum { LONGEST_LIFTED_LINE = 16 * 1024 };
 
 /* Reads the member of `object` that has the name. */
 #define READ(kind, name, into) field_##kind(fields, name, json_get(object, name), into)
@@ -203,24 +207,38 @@ bool record_line_is_blank(const char *line, size_t length)
     return strspn(line, " \t\r\n\f\x1a") >= length;
 }
 
+static bool read_record(struct json_parser *parser, const struct fields *fields, const char *line,
+                        size_t length, struct record *record)
+{
+    static const char *const kinds[] = {"run", "amend", "batch"};
+    struct json_object *object = json_parse(parser, line, length, fields->error);
+    if (!object)
+        return error_append(fields->error, "; a record is one JSON object on one line");
+
+    size_t kind = RECORD_RUN;
+    bool done =
+        field_choice(fields, "kind", json_get(object, "kind"), kinds, COUNT_OF(kinds), &kind);
+    record->kind = (enum record_kind)kind;
+    if (done && kind == RECORD_RUN)
+        done = read_run(fields, object, &record->run);
+    else if (done && kind == RECORD_AMENDMENT)
+        done = read_amendment(fields, object, &record->amendment);
+    else if (done)
+        done = read_batch(fields, object, &record->batch);
+    json_object_put(object);
+    return done;
+}
+
 bool record_read(struct json_parser *parser, struct arena *arena, const char *line, size_t length,
                  struct record *record, struct error *error)
 {
-    static const char *const kinds[] = {"run", "amend", "batch"};
-    const struct fields fields = {arena, error};
-    struct json_object *object = json_parse(parser, line, length, error);
-    if (!object)
-        return error_append(error, "; a record is one JSON object on one line");
-    size_t kind = RECORD_RUN;
-    bool done =
-        field_choice(&fields, "kind", json_get(object, "kind"), kinds, COUNT_OF(kinds), &kind);
-    record->kind = (enum record_kind)kind;
-    if (done && kind == RECORD_RUN)
-        done = read_run(&fields, object, &record->run);
-    else if (done && kind == RECORD_AMENDMENT)
-        done = read_amendment(&fields, object, &record->amendment);
-    else if (done)
-        done = read_batch(&fields, object, &record->batch);
-    json_object_put(object);
-    return done;
+    struct metrics metrics;
+    size_t rest_length = length;
+    const char *rest = length <= LONGEST_LIFTED_LINE
+                           ? plain_metrics_lift(arena, line, &rest_length, &metrics)
+                           : NULL;
+    /* An error comes from the line as it was written. */
+    return (rest && read_record(parser, &(struct fields){arena, error, &metrics}, rest, rest_length,
+                                record)) ||
+           read_record(parser, &(struct fields){arena, error}, line, length, record);
 }

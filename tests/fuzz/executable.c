@@ -1,0 +1,12 @@
+/* The reader of programs' headers: ELF, and a script's first line. */
+#include "collect/run/executable.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    struct arena arena = {0};
+    struct executable executable = executable_read(&arena, file_with(bytes, size));
+    executable_architecture(&arena, &executable);
+    arena_release(&arena);
+    return 0;
+}

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -8,7 +7,7 @@
 #include "store/lib/base/file.h"
 #include "store/lib/base/message.h"
 #include "store/lib/base/names.h"
-#include "store/lib/record/builtin.h"
+#include "store/lib/base/path.h"
 #include "store/lib/record/jsonl.h"
 
 enum { FLUSH_SIZE = 256 * 1024, NAMES_SHOWN = 12 };
@@ -211,11 +210,11 @@ static int import(const struct invocation *invocation, struct error *error)
 
 static const struct flag flags[] = {
     {"store", 's', FLAG_TEXT, AT(store), "FILE",
-     "where runs are kept; - writes records to standard output", "results.h5"},
+     "where runs are kept; - writes records to standard output", USUAL_STORE},
     {"as", 0, FLAG_TEXT, AT(format), "FORMAT", "the format, where it cannot be told", NULL,
      "tflite|gbench|perf|nvshmem|osu|nccl|nvidia-smi|msprof|hyperfine|gobench|jmh|pytest-benchmark|"
      "rebench|allocbench|chattymalloc|memusage|csv|json|keyvalue"},
-    {"keys", 'k', FLAG_LIST, AT(options.keys), "NAME,NAME",
+    {"keys", 0, FLAG_LIST, AT(options.keys), "NAME,NAME",
      "the columns or fields that tell results apart (default: those that hold text)"},
     {"benchmark", 'b', FLAG_TEXT, AT(benchmark), "NAME",
      "the runs' benchmark (default: from the file, or its name)"},
@@ -238,10 +237,9 @@ const struct command import_command = {
     .name = "import",
     .summary = "store the results that other tools wrote",
     .usage = "FILE... [options]",
-    .description =
-        "Tells each file's format by its contents, and says what it found and what it left out. "
-        "Either "
-        "all files are stored or none is. A file that was imported before is not stored again.",
+    .description = "Tells each file's format by its contents, and says what it found and what it "
+                   "left out. Either all files are stored or none is. A file that was imported "
+                   "before is not stored again.",
     .examples = "pb-collect import hyperfine.json\n"
                 "pb-collect import old.txt --target old -s go.h5\n"
                 "pb-collect import sizes.csv --keys allocator,threads --label commit=3f9a",

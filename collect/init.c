@@ -4,6 +4,7 @@
 #include "collect/commands.h"
 #include "store/lib/base/file.h"
 #include "store/lib/base/message.h"
+#include "store/lib/base/path.h"
 
 static const char first_campaign[] = {
 #include "data/templates/campaign.yaml.inc"
@@ -30,11 +31,9 @@ static int init(const struct invocation *invocation, struct error *error)
         strbuf_add_bytes(&text, first_campaign, sizeof first_campaign);
         free(real);
     }
-    bool done = text_equal(path, "-") ? fputs(text.text, stdout) >= 0 ||
-                                            error_system(error, "cannot write to standard output")
-                : access(path, F_OK) == 0
-                    ? error_set(error, "%s exists already; name another file", path)
-                    : file_replace(path, text.text, text.length, error);
+    bool done = (text_equal(path, "-") || access(path, F_OK) != 0 ||
+                 error_set(error, "%s exists already; name another file", path)) &&
+                file_replace_or_print(path, &text, error);
     if (done && !flags->schema && !text_equal(path, "-"))
         message_note("wrote %s; `pb-collect %s` runs it", path, path);
     strbuf_release(&text);

@@ -1,4 +1,3 @@
-#include <limits.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -7,8 +6,9 @@
 #include "collect/run/interrupt.h"
 #include "collect/run/machine.h"
 #include "collect/run/sink.h"
-#include "store/lib/base/file.h"
 #include "store/lib/base/message.h"
+#include "store/lib/base/path.h"
+#include "store/lib/record/scale.h"
 
 #define SHORTEST_DURATION 1.0
 #define LOG_PAUSE 10.0
@@ -128,10 +128,9 @@ static int monitor(const struct invocation *invocation, struct error *error)
     const struct monitor_flags *flags = invocation->settings;
     struct arena *arena = invocation->arena;
     struct monitor_request request = flags->request;
-    char here[PATH_MAX];
     request.interval =
         request.interval > 0 ? request.interval : fmax(0.1, request.duration / USUAL_SAMPLES);
-    request.raw_dir = path_join(arena, getcwd(here, sizeof here), request.raw_dir);
+    request.raw_dir = path_absolute(arena, request.raw_dir);
     if (!check_request(flags, error) || !monitor_request_check(&request, error))
         return EXIT_NOT_DONE;
     if (flags->dry_run)
@@ -150,7 +149,7 @@ static int monitor(const struct invocation *invocation, struct error *error)
     watch.run.start = batch.start;
     watch.run.host = batch.host;
     watch.run.batch = batch.id;
-    machine_describe(arena, here, &batch.machine);
+    machine_describe(arena, path_absolute(arena, "."), &batch.machine);
     struct error later;
     bool done = sink_check(arena, flags->store, error) &&
                 (watch.monitors = monitors_open(arena, &request, error)) &&
@@ -174,11 +173,11 @@ static int monitor(const struct invocation *invocation, struct error *error)
 #define AT(member) offsetof(struct monitor_flags, member)
 
 static const struct flag flags[] = {
-    {"modes", 'm', FLAG_LIST, AT(request.modes), "MODE,MODE", "what to watch", NULL,
+    {"modes", 0, FLAG_LIST, AT(request.modes), "MODE,MODE", "what to watch", NULL,
      "gpu|os|memory|link|power|aicore|dvpp"},
-    {"duration", 'd', FLAG_DURATION, AT(request.duration), "SECONDS",
+    {"duration", 0, FLAG_DURATION, AT(request.duration), "SECONDS",
      "for how long, from 1 to 2592000 seconds"},
-    {"interval", 'i', FLAG_DURATION, AT(request.interval), "DURATION",
+    {"interval", 0, FLAG_DURATION, AT(request.interval), "DURATION",
      "the time between samples (default 100ms, or what makes 100000 samples)"},
     {"device", 0, FLAG_LIST, AT(request.devices), "KIND:ID",
      "only these devices: gpu:0, net:eth0, disk:sda; with npu:ID, msprof does the watching"},
@@ -186,7 +185,7 @@ static const struct flag flags[] = {
      "msprof's group of AI Core metrics (default PipeUtilization)"},
     {"raw-dir", 0, FLAG_TEXT, AT(request.raw_dir), "DIR", "where msprof's own files are kept", "."},
     {"store", 's', FLAG_TEXT, AT(store), "FILE",
-     "where the run is kept; - writes records to standard output", "results.h5"},
+     "where the run is kept; - writes records to standard output", USUAL_STORE},
     {"benchmark", 'b', FLAG_TEXT, AT(benchmark), "NAME", "the run's benchmark", "monitor"},
     {"target", 't', FLAG_TEXT, AT(target), "NAME", "the run's target"},
     {"label", 'l', FLAG_PAIRS, AT(labels), "KEY=VALUE", "a further key of the run"},
@@ -199,10 +198,9 @@ const struct command monitor_command = {
     .name = "monitor",
     .summary = "watch the machine, without running anything",
     .usage = "--modes MODE,MODE --duration SECONDS [options]",
-    .description =
-        "Stores one run with a series for each reading, and its mean, peak and total. It commits "
-        "as it goes, "
-        "and keeps what it has on Ctrl-C. The exit status is 1 if a source failed on the way.",
+    .description = "Stores one run with a series for each reading, and its mean, peak and total. "
+                   "It commits as it goes, and keeps what it has on Ctrl-C. The exit status is 1 "
+                   "if a source failed on the way.",
     .examples =
         "pb-collect monitor --modes os,memory --duration 60\n"
         "pb-collect monitor --modes aicore,power --device npu:0 --duration 10m --raw-dir traces",

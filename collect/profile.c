@@ -10,6 +10,7 @@
 #include "collect/run/runner.h"
 #include "store/lib/base/file.h"
 #include "store/lib/base/message.h"
+#include "store/lib/base/path.h"
 
 struct profile_flags {
     struct campaign_flags campaign;
@@ -30,7 +31,8 @@ static bool is_memusage(const struct profiling *profiling)
     return profiling->profiler.count == 1 && text_equal(profiling->profiler.items[0], "memusage");
 }
 
-/* Its script would replace the target's preload, so its library is put in front of that directly.
+/*
+ * Its script would replace the target's preload, so its library is put in front of that directly.
  */
 static bool put_under_memusage(const struct profiling *profiling, struct arena *arena,
                                struct job *job, struct error *error)
@@ -163,10 +165,8 @@ static int profile(const struct invocation *invocation, struct error *error)
 {
     const struct profile_flags *flags = invocation->settings;
     struct arena *arena = invocation->arena;
-    char here[PATH_MAX];
-    struct profiling profiling = {
-        flags, .folder = path_join(arena, getcwd(here, sizeof here), flags->folder),
-        .tracing = {-1}};
+    struct profiling profiling = {flags, .folder = path_absolute(arena, flags->folder),
+                                  .tracing = {-1}};
     struct request request = {invocation, campaign_load(invocation, &flags->campaign, error),
                               flags->runner, .role = ROLE_PROFILE};
     request.flags.more = request.flags.max_runs = FLAG_NOT_GIVEN;
@@ -198,9 +198,8 @@ const struct command profile_command = {
     .summary = "run each point once, untimed, under a profiler",
     .usage = "CAMPAIGN.yaml [options]\n[options] -- COMMAND ARGUMENT...",
     .description = "By default it counts allocations: the calls of the malloc family and of C++'s "
-                   "new, their sizes, and the "
-                   "heap over time, in front of each target's allocator. These runs never enter "
-                   "timing statistics.",
+                   "new, their sizes, and the heap over time, in front of each target's allocator. "
+                   "These runs never enter timing statistics.",
     .examples = "pb-collect profile campaign.yaml --where target=glibc\npb-collect profile "
                 "campaign.yaml --with 'perf record -g'",
     .groups = (const struct flag_group[]){{"Profiling", flags},

@@ -2,7 +2,6 @@
 #include "collect/parse/parser.h"
 #include "collect/parse/reading.h"
 #include "collect/run/plan.h"
-#include "collect/run/resume.h"
 #include "collect/run/sibling.h"
 #include "collect/run/sink.h"
 #include "store/lib/base/message.h"
@@ -135,14 +134,13 @@ static int reparse(const struct invocation *invocation, struct error *error)
     struct reparsing reparsing = {
         {campaign_load(invocation, &flags->campaign, error), .arena = arena}};
     struct strings words = {0};
-    text_split(arena, "export --amended --", ' ', &words);
-    strings_add(arena, &words, flags->store);
+    text_split(arena, "export --amended", ' ', &words);
     if (!reparsing.plan.campaign || !sink_recover(arena, flags->store, error) ||
         !(reparsing.sink = sink_open(arena, flags->store, error)))
         return EXIT_NOT_DONE;
     struct error later;
-    bool done = sibling_run(arena, "pb-store", &words, &(struct child){.in = {STREAM_DISCARD}},
-                            &(struct line_taker){take_line, &reparsing}, error) == EXIT_DONE;
+    bool done = sibling_ask(arena, "pb-store", &words, flags->store,
+                            &(struct line_taker){take_line, &reparsing}, error);
     done = sink_close(reparsing.sink, true, done ? error : &later) && done;
     json_parser_release(&reparsing.parser);
     arena_release(&reparsing.scratch);
@@ -167,7 +165,7 @@ static int reparse(const struct invocation *invocation, struct error *error)
 
 static const struct flag flags[] = {
     {"store", 's', FLAG_TEXT, offsetof(struct reparse_flags, store), "FILE", "the store to amend",
-     "results.h5"},
+     USUAL_STORE},
     {0},
 };
 
@@ -175,11 +173,10 @@ const struct command reparse_command = {
     .name = "reparse",
     .summary = "read new metrics from stored output",
     .usage = "CAMPAIGN.yaml [options]",
-    .description = "Reads the stored output of the campaign's runs again, by its present parse and "
-                   "metrics, and amends "
-                   "those runs. It runs no benchmark and adds no run. An invalid run whose metrics "
-                   "are now all found "
-                   "becomes ok. The exit status is 1 if some output could not be parsed.",
+    .description =
+        "Reads the stored output of the campaign's runs again, by its present parse and metrics, "
+        "and amends those runs. It runs no benchmark and adds no run. An invalid run whose metrics "
+        "are now all found becomes ok. The exit status is 1 if some output could not be parsed.",
     .examples = "pb-collect reparse campaign.yaml -s results.h5",
     .groups = (const struct flag_group[]){{"Options", flags},
                                           {"Which runs", campaign_point_flags,

@@ -2,9 +2,10 @@
 
 #include "collect/commands.h"
 #include "collect/launch/slurm.h"
+#include "collect/run/junit.h"
 #include "collect/run/logs.h"
 #include "collect/run/verdicts.h"
-#include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 struct run_flags {
     struct campaign_flags campaign;
@@ -59,9 +60,8 @@ const struct command run_command = {
     .usage = "CAMPAIGN.yaml [options]\n[options] -- COMMAND ARGUMENT...\n[options] -c 'COMMAND' -c "
              "'COMMAND'",
     .description = "Brings every point to its number of runs, so the same command resumes or tops "
-                   "up a campaign. No shell "
-                   "runs unless it is asked for. Flags override the campaign file, which "
-                   "permbench-campaign(5) describes.",
+                   "up a campaign. No shell runs unless it is asked for. Flags override the "
+                   "campaign file, which permbench-campaign(5) describes.",
     .examples = "pb-collect -c 'gzip -1 -k -f big.txt' -c 'gzip -9 -k -f big.txt'\n"
                 "pb-collect -p size=64..4096:x4 -t glibc -t jemalloc:LD_PRELOAD=libjemalloc.so.2 "
                 "-- ./bench {size}\n"

@@ -3,6 +3,7 @@
 #include "report/commands.h"
 #include "report/query/profiles.h"
 #include "report/view/keyed.h"
+#include "store/lib/record/scale.h"
 
 enum { BAR_WIDTH = 40 };
 
@@ -101,10 +102,9 @@ static int allocations(const struct invocation *invocation, struct error *error)
 const struct command allocations_command = {
     .name = "allocations",
     .summary = "the sizes that a profiled program asked for",
-    .usage = "FILE [options]",
+    .usage = "[FILE] [options]",
     .description = "Prints the totals and the histogram of each point's latest allocation profile, "
-                   "from `pb-collect profile` "
-                   "or from an imported trace.",
+                   "from `pb-collect profile` or from an imported trace.",
     .examples = "pb-report allocations results.h5 --where target=glibc",
     .groups =
         (const struct flag_group[]){

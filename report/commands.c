@@ -5,7 +5,7 @@
 struct store *report_open(const struct invocation *invocation, size_t operand, struct error *error)
 {
     const char *path =
-        operand < invocation->operands.count ? invocation->operands.items[operand] : "results.h5";
+        operand < invocation->operands.count ? invocation->operands.items[operand] : USUAL_STORE;
     spool_warn(path);
     return store_open(path, error);
 }

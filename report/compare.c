@@ -93,11 +93,10 @@ static const struct flag flags[] = {
 const struct command compare_command = {
     .name = "compare",
     .summary = "set targets, commits, builds or two stores against a baseline",
-    .usage = "FILE --baseline KEY=VALUE [options]\nOLD NEW [options]",
+    .usage = "[FILE] --baseline KEY=VALUE [options]\nOLD NEW [options]",
     .description =
         "Gives for each point and metric the ratio with its 95% interval, an adjusted p and a "
-        "verdict: better, "
-        "worse, same, changed, unclear, too_few_runs, missing or failed.\n\n"
+        "verdict: better, worse, same, changed, unclear, too_few_runs, missing or failed.\n\n"
         "A gate judges the metrics that the campaign declared or parsed, else wall_time.",
     .examples = "pb-report compare results.h5 --baseline target=glibc\n"
                 "pb-report compare results.h5 --baseline commit=3f9a --gate --threshold 3% "

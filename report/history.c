@@ -32,11 +32,10 @@ static int history(const struct invocation *invocation, struct error *error)
 const struct command history_command = {
     .name = "history",
     .summary = "find where a metric changed its level",
-    .usage = "FILE --along KEY [options]",
+    .usage = "[FILE] --along KEY [options]",
     .description = "Follows each point's medians along a key, and lists each change of level with "
-                   "the first value at the "
-                   "new one. Numbers and dates ascend. Other values go in the order first "
-                   "measured, or as --order says.",
+                   "the first value at the new one. Numbers and dates ascend. Other values go in "
+                   "the order first measured, or as --order says.",
     .examples =
         "pb-report history results.h5 --along date\n"
         "git rev-list --reverse HEAD | pb-report history results.h5 --along commit --order -",

@@ -5,6 +5,7 @@
 #include "report/view/view.h"
 #include "store/lib/base/file.h"
 #include "store/lib/base/markup.h"
+#include "store/lib/base/path.h"
 
 enum { MOST_PANELS = 48, PANELS_PER_PICTURE = 2, MOST_METRICS = 3 };
 
@@ -28,7 +29,8 @@ struct making_page {
     struct error *error;
 };
 
-/* It selects the runs once more, in an arena that is released before the next part does the same.
+/*
+ * It selects the runs once more, in an arena that is released before the next part does the same.
  */
 static bool add_contrasts(struct making_page *making, const struct contrast_flags *flags)
 {
@@ -131,10 +133,10 @@ static bool make_page(struct making_page *making, const char *title)
                title, "</title>\n");
     strbuf_format(page, "<style>\n%s</style>\n", page_style);
     markup_add(page, "<h1>", title,
-               "</h1>\n<nav><a href=\"#verdicts\">Verdicts</a><a href=\"#figures\">Figures</a><a "
-               "href=\"#tables\">Tables</a>"
-               "<a href=\"#failures\">Failures</a><a href=\"#machine\">Machine</a><a "
-               "href=\"#campaign\">Campaign</a></nav>\n"
+               "</h1>\n<nav>"
+               "<a href=\"#verdicts\">Verdicts</a><a href=\"#figures\">Figures</a>"
+               "<a href=\"#tables\">Tables</a><a href=\"#failures\">Failures</a>"
+               "<a href=\"#machine\">Machine</a><a href=\"#campaign\">Campaign</a></nav>\n"
                "<input id=\"filter\" type=\"search\" placeholder=\"Filter the tables\" "
                "aria-label=\"Filter the tables\">\n");
     for (size_t i = 0; i < making->selection->warnings.count; i++)
@@ -161,13 +163,9 @@ static int html(const struct invocation *invocation, struct error *error)
                              &(struct query){flags->query, .keep_runs = true}, error)
               : NULL,
         .error = error};
-    bool done =
-        making.selection &&
-        make_page(&making, flags->title ? flags->title : path_name(store_path(store))) &&
-        (text_equal(flags->output, "-") ? fputs(making.output.text.text, stdout) >= 0 ||
-                                              error_system(error, "cannot write to standard output")
-                                        : file_replace(flags->output, making.output.text.text,
-                                                       making.output.text.length, error));
+    bool done = making.selection &&
+                make_page(&making, flags->title ? flags->title : path_name(store_path(store))) &&
+                file_replace_or_print(flags->output, &making.output.text, error);
     if (done)
         warnings_print(&making.selection->warnings);
     strbuf_release(&making.output.text);
@@ -186,10 +184,10 @@ static const struct flag flags[] = {
 const struct command html_command = {
     .name = "html",
     .summary = "one page to share, which needs no network",
-    .usage = "FILE -o REPORT.html [options]",
-    .description = "Writes the verdicts, figures, tables that sort and filter, failures with their "
-                   "output, the machine and "
-                   "the campaign. Without --baseline, the first target is the baseline.",
+    .usage = "[FILE] -o REPORT.html [options]",
+    .description =
+        "Writes the verdicts, figures, tables that sort and filter, failures with their output, "
+        "the machine and the campaign. Without --baseline, the first target is the baseline.",
     .examples = "pb-report html results.h5 -o report.html --title 'Allocators, March'",
     .groups = (const struct flag_group[]){{"Page", flags},
                                           {NULL, contrast_flag_table, AT(contrast)},

@@ -11,7 +11,7 @@ static const struct program program = {
     .summary = "turn stored benchmark runs into statistics, figures and verdicts",
     .description = "pb-report reads a store that pb-collect or pb-store wrote, and never changes "
                    "it. It needs nothing but that file, and can follow a campaign that is still "
-                   "running.",
+                   "running. FILE is " USUAL_STORE " unless it is named.",
     .commands = commands,
     .fallback = &summary_command,
     .complete = store_offer,

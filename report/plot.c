@@ -3,9 +3,9 @@
 #include "report/chart/atlas.h"
 #include "report/chart/gnuplot.h"
 #include "report/commands.h"
-#include "store/lib/base/file.h"
 #include "store/lib/base/message.h"
 #include "store/lib/base/number.h"
+#include "store/lib/base/path.h"
 
 enum { MOST_PANELS = 48 };
 
@@ -83,7 +83,7 @@ static bool write_split(const struct plot_flags *flags, const struct figure *fig
         while (strings_contain(&names, name))
             name = arena_format(figure->arena, "%s %zu", name, i + 1);
         strings_add(figure->arena, &names, name);
-        name = file_name_for(figure->arena, name);
+        name = path_name_for(figure->arena, name);
         single.panels.count = 1;
         adjust(flags, &single);
         if (!figure_write(&single, style, with_name(figure->arena, flags->output, name),
@@ -170,7 +170,7 @@ static const struct flag chart_flags[] = {
      "a heatmap's other key; in a scatter chart, the other metric"},
     {"series", 0, FLAG_TEXT, AT(chart.series), "KEY",
      "the key whose values are the lines or bars (default target)"},
-    {"baseline", 'b', FLAG_TEXT, AT(chart.baseline), "KEY=VALUE", "draw ratios to this"},
+    {"baseline", 0, FLAG_TEXT, AT(chart.baseline), "KEY=VALUE", "draw ratios to this"},
     {"split", 0, FLAG_SWITCH, AT(split), NULL, "a file for each panel"},
     {"all", 0, FLAG_TEXT, AT(all), "DIR",
      "every benchmark, metric and argument, with a CSV beside each figure"},
@@ -200,11 +200,10 @@ static const struct flag look_flags[] = {
 const struct command plot_command = {
     .name = "plot",
     .summary = "draw a figure, through gnuplot",
-    .usage = "FILE -o FIGURE.{svg,pdf,png,tex} [options]",
-    .description =
-        "Draws medians with their 95% intervals. Without further flags it takes each benchmark's "
-        "first metric "
-        "over its argument with most values. Each value of a key that is on no axis gets a panel.",
+    .usage = "[FILE] -o FIGURE.{svg,pdf,png,tex} [options]",
+    .description = "Draws medians with their 95% intervals. Without further flags it takes each "
+                   "benchmark's first metric over its argument with most values. Each value of a "
+                   "key that is on no axis gets a panel.",
     .examples =
         "pb-report plot results.h5 -o figure.pdf\n"
         "pb-report plot results.h5 -o relative.svg --baseline target=glibc --metric peak_rss "

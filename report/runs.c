@@ -28,10 +28,9 @@ static int runs(const struct invocation *invocation, struct error *error)
 const struct command runs_command = {
     .name = "runs",
     .summary = "one line for each run",
-    .usage = "FILE [options]",
+    .usage = "[FILE] [options]",
     .description = "Lists the runs in the order stored, with a further line for each row that they "
-                   "printed. --by adds "
-                   "the columns host, build, batch, round and date.",
+                   "printed. --by adds the columns host, build, batch, round and date.",
     .examples = "pb-report runs results.h5 --where target=jemalloc --by round\npb-report runs "
                 "results.h5 --format csv >runs.csv",
     .groups =

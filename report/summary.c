@@ -38,7 +38,7 @@ static int summary(const struct invocation *invocation, struct error *error)
 static const struct flag flags[] = {
     {"full", 0, FLAG_SWITCH, AT(layout.full), NULL,
      "a table for each metric, with every statistic"},
-    {"percentiles", 'p', FLAG_LIST, AT(layout.percentiles), "P,P",
+    {"percentiles", 0, FLAG_LIST, AT(layout.percentiles), "P,P",
      "further percentiles, such as 90,99"},
     {"pivot", 0, FLAG_TEXT, AT(layout.pivot), "KEY",
      "a column of medians for each value of this key"},
@@ -57,12 +57,11 @@ static const struct flag flags[] = {
 const struct command summary_command = {
     .name = "summary",
     .summary = "statistics for each point",
-    .usage = "FILE [options]",
-    .description = "Summarises the runs of each point, and the rows that they printed. A table "
-                   "shows the medians of the "
-                   "metrics that the campaign declared, wall time and peak memory. CSV and JSON "
-                   "have every metric and "
-                   "every statistic, in base units.",
+    .usage = "[FILE] [options]",
+    .description =
+        "Summarises the runs of each point, and the rows that they printed. A table shows the "
+        "medians of the metrics that the campaign declared, wall time and peak memory. CSV and "
+        "JSON have every metric and every statistic, in base units.",
     .examples = "pb-report results.h5\n"
                 "pb-report results.h5 --pivot target --metric wall_time --where 'threads>=2'\n"
                 "pb-report results.h5 --derive 'ipc[higher]=instructions/cycles' --format csv",

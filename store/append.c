@@ -99,10 +99,9 @@ const struct command append_command = {
     .name = "append",
     .summary = "add records to a store",
     .usage = "FILE [RECORDS.jsonl...]",
-    .description =
-        "Adds run records, one JSON object a line, and creates the store if need be. Without a "
-        "file of records it reads standard input. Either all are stored or none is. A run whose id "
-        "is stored already is not stored again.",
+    .description = "Adds run records, one JSON object a line, and creates the store if need be. "
+                   "Without a file of records it reads standard input. Either all are stored or "
+                   "none is. A run whose id is stored already is not stored again.",
     .examples = "pb-store append results.h5 runs.jsonl\n"
                 "echo '{\"benchmark\":\"boot\",\"metrics\":{\"wall_time\":1.9}}' | pb-store append "
                 "results.h5",

@@ -3,8 +3,15 @@
 #define PB_STORE_COMMANDS_H
 
 #include "store/lib/base/command.h"
+#include "store/lib/record/record.h"
 
 extern const struct command append_command, list_command, export_command, merge_command,
     verify_command, recover_command, tally_command;
+
+/* The store that the only operand names, or the usual one. */
+static inline const char *store_operand(const struct invocation *invocation)
+{
+    return invocation->operands.count ? invocation->operands.items[0] : USUAL_STORE;
+}
 
 #endif

@@ -27,13 +27,13 @@ static int export_records(const struct invocation *invocation, struct error *err
                                          .context = &line};
     struct store *store = NULL;
     bool done = filters_parse(invocation->arena, &flags->where, &selection.where, error) &&
-                (store = store_open(invocation->operands.items[0], error)) &&
+                (store = store_open(store_operand(invocation), error)) &&
                 record_filters_check(&store, 1, "--where", &selection.where, error) &&
                 records_select(store, &selection, error);
     store_close(store);
     strbuf_release(&line);
     if (done)
-        spool_warn(invocation->operands.items[0]);
+        spool_warn(store_operand(invocation));
     return done ? EXIT_DONE : EXIT_NOT_DONE;
 }
 
@@ -50,14 +50,13 @@ static const struct flag flags[] = {
 const struct command export_command = {
     .name = "export",
     .summary = "print a store's records as JSON Lines",
-    .usage = "FILE",
+    .usage = "[FILE]",
     .description =
         "Prints every batch, run and amendment. Appending them to a new file makes an equal store.",
     .examples = "pb-store export results.h5 >runs.jsonl\n"
                 "pb-store export results.h5 --where target=jemalloc | jq .metrics.wall_time",
     .groups = (const struct flag_group[]){{"Options", flags}, {0}},
     .settings_size = sizeof(struct export_flags),
-    .least_operands = 1,
     .most_operands = 1,
     .run = export_records,
 };

@@ -7,8 +7,10 @@
 
 struct intake {
     struct writer *writer;
-    /* If set, a refused line is added to this file instead of being an error, and one without an
-     * end is dropped. */
+    /*
+     * If set, a refused line is added to this file instead of being an error, and one without an
+     * end is dropped.
+     */
     const char *set_aside;
     uint64_t added, known; /* runs */
     uint64_t refused;

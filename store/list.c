@@ -4,7 +4,7 @@
 #include "store/lib/base/utf8.h"
 #include "store/lib/record/spool.h"
 
-enum { VALUES_SHOWN = 12, PAGE_WIDTH = 100, NAME_WIDTH = 14, ID_SHOWN = 8 };
+enum { VALUES_SHOWN = 12, PAGE_WIDTH = 100, NAME_WIDTH = 14 };
 
 struct list_flags {
     const char *format;
@@ -67,16 +67,16 @@ static void add_benchmark(struct arena *arena, const struct stored_benchmark *st
     add_list(out, "metrics", &metrics, SIZE_MAX);
 }
 
-static void add_batch(const struct batch *batch, uint64_t runs, struct strbuf *out)
+static void add_batch(struct arena *arena, const struct batch *batch, uint64_t runs,
+                      struct strbuf *out)
 {
     char start[MOMENT_TEXT_SIZE] = "";
     struct strbuf line = {0};
     if (batch->start != MOMENT_UNKNOWN)
         moment_print(batch->start, start);
-    strbuf_format(&line, "  %-*.*s  %-10.10s %-5.5s  %6ju run%s  %s", ID_SHOWN,
-                  strlen(batch->id) == 32 ? ID_SHOWN : RECORD_NAME_LIMIT, batch->id, start,
-                  start + DATE_LENGTH + 1, (uintmax_t)runs, runs == 1 ? " " : "s",
-                  batch->host ? batch->host : "");
+    strbuf_format(&line, "  %-8s  %-10.10s %-5.5s  %6ju run%s  %s",
+                  key_value_shown(arena, "batch", batch->id), start, start + DATE_LENGTH + 1,
+                  (uintmax_t)runs, runs == 1 ? " " : "s", batch->host ? batch->host : "");
     keys_describe(&batch->labels, &line);
     strbuf_add(&line, batch->fresh ? " (fresh)" : "");
     utf8_add_visible(out, line.text);
@@ -104,7 +104,7 @@ static void add_text(struct store *store, const struct inventory *inventory, siz
                                      : "\nBatches (times in UTC):\n",
                       most);
     for (size_t i = batches > most ? batches - most : 0; i < batches; i++)
-        add_batch(&catalogue->batches.items[i], inventory->batch_runs[i], out);
+        add_batch(arena, &catalogue->batches.items[i], inventory->batch_runs[i], out);
 }
 
 static void add_json_benchmark(const struct stored_benchmark *stored,
@@ -158,7 +158,7 @@ static void add_json(const struct catalogue *catalogue, const struct inventory *
 static int list(const struct invocation *invocation, struct error *error)
 {
     const struct list_flags *flags = invocation->settings;
-    struct store *store = store_open(invocation->operands.items[0], error);
+    struct store *store = store_open(store_operand(invocation), error);
     struct inventory inventory;
     struct strbuf out = {0};
     bool done = store && inventory_take(store, invocation->arena, &inventory, error);
@@ -170,14 +170,14 @@ static int list(const struct invocation *invocation, struct error *error)
     fputs(strbuf_text(&out), stdout);
     strbuf_release(&out);
     if (done)
-        spool_warn(invocation->operands.items[0]);
+        spool_warn(store_operand(invocation));
     return done ? EXIT_DONE : EXIT_NOT_DONE;
 }
 
 static const struct flag flags[] = {
     {"format", 'f', FLAG_TEXT, offsetof(struct list_flags, format), "FORMAT",
      "how to print the list", "table", "table|json"},
-    {"all", 'a', FLAG_SWITCH, offsetof(struct list_flags, all), NULL,
+    {"all", 0, FLAG_SWITCH, offsetof(struct list_flags, all), NULL,
      "show every value and batch, however many"},
     {0},
 };
@@ -185,12 +185,11 @@ static const struct flag flags[] = {
 const struct command list_command = {
     .name = "list",
     .summary = "show benchmarks, keys, values, metrics and batches",
-    .usage = "FILE",
+    .usage = "[FILE]",
     .description = "Shows what a store holds, with the names that --where and --metric take.",
     .examples = "pb-store list results.h5\npb-store list results.h5 --format json | jq .runs",
     .groups = (const struct flag_group[]){{"Options", flags}, {0}},
     .settings_size = sizeof(struct list_flags),
-    .least_operands = 1,
     .most_operands = 1,
     .run = list,
 };

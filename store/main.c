@@ -10,8 +10,8 @@ static const struct program program = {
     .name = "pb-store",
     .summary = "keep benchmark runs in one HDF5 file",
     .description = "The only writer of a store. Each change is one atomic commit: after a kill, a "
-                   "power cut or "
-                   "a full disk the file holds the old state or the new one.",
+                   "power cut or a full disk the file holds the old state or the new one. Where "
+                   "FILE is optional, it is " USUAL_STORE " unless it is named.",
     .commands = commands,
     .complete = store_offer,
 };

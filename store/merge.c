@@ -85,10 +85,9 @@ const struct command merge_command = {
     .name = "merge",
     .summary = "join stores, or copy one without some runs",
     .usage = "OUT IN...",
-    .description =
-        "Adds the runs of each IN to OUT, in one commit. It can be repeated, since no run is "
-        "stored "
-        "twice. The filters apply to the inputs, so runs are removed by merging into a new file.",
+    .description = "Adds the runs of each IN to OUT, in one commit. It can be repeated, since no "
+                   "run is stored twice. The filters apply to the inputs, so runs are removed by "
+                   "merging into a new file.",
     .examples = "pb-store merge all.h5 node1.h5 node2.h5\n"
                 "pb-store merge clean.h5 results.h5 --drop host=laptop",
     .groups = (const struct flag_group[]){{"Options", flags}, {0}},

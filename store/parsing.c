@@ -1,5 +1,7 @@
-/* Bundles of lines go round a ring: each is filled here, parsed by a thread of its own, and drained
- * here. */
+/*
+ * Bundles of lines go round a ring: each is filled here, parsed by a thread of its own, and drained
+ * here.
+ */
 #include "store/parsing.h"
 
 #include <pthread.h>

@@ -86,7 +86,7 @@ static int rescue(struct arena *arena, const char *path, const char *output, str
 static int recover(const struct invocation *invocation, struct error *error)
 {
     const struct recover_flags *flags = invocation->settings;
-    const char *path = invocation->operands.items[0];
+    const char *path = store_operand(invocation);
     if (!flags->spools_only && access(path, F_OK) == 0) {
         struct store *store = store_open(path, error);
         bool sound = store && store_verify(store, error);
@@ -119,17 +119,15 @@ static const struct flag flags[] = {
 const struct command recover_command = {
     .name = "recover",
     .summary = "take in leftover spools, or save what is sound of a damaged store",
-    .usage = "FILE",
+    .usage = "[FILE]",
     .description =
         "Takes in the spools that interrupted campaigns left beside the store, and leaves live "
-        "ones "
-        "alone. Records that the store refuses go to FILE.refused.jsonl.\n\n"
+        "ones alone. Records that the store refuses go to FILE.refused.jsonl.\n\n"
         "A damaged store is left as it is, and what is sound in it goes to a new file. The exit "
         "status is 1 if anything was refused or is gone.",
     .examples = "pb-store recover results.h5\npb-store recover damaged.h5 -o saved.h5",
     .groups = (const struct flag_group[]){{"Options", flags}, {0}},
     .settings_size = sizeof(struct recover_flags),
-    .least_operands = 1,
     .most_operands = 1,
     .run = recover,
 };

@@ -232,11 +232,9 @@ const struct command tally_command = {
     .name = "tally",
     .summary = "count the runs of each point, for pb-collect",
     .usage = "FILE",
-    .description =
-        "Prints, as JSON Lines, what pb-collect needs to resume a campaign, and nothing for a "
-        "store "
-        "that does not exist. The form is private to the two and may change; scripts should use "
-        "`list --format json` or `export`.",
+    .description = "Prints, as JSON Lines, what pb-collect needs to resume a campaign, and nothing "
+                   "for a store that does not exist. The form is private to the two and may "
+                   "change; scripts should use `list --format json` or `export`.",
     .examples = "pb-store tally results.h5 --where commit=3f9a",
     .groups = (const struct flag_group[]){{"Options", flags}, {0}},
     .settings_size = sizeof(struct tally_flags),

@@ -4,7 +4,7 @@
 
 static int verify(const struct invocation *invocation, struct error *error)
 {
-    const char *path = invocation->operands.items[0];
+    const char *path = store_operand(invocation);
     struct store *store = store_open(path, error);
     bool sound = store && store_verify(store, error);
     if (sound) {
@@ -22,10 +22,9 @@ static int verify(const struct invocation *invocation, struct error *error)
 const struct command verify_command = {
     .name = "verify",
     .summary = "check every checksum and reference",
-    .usage = "FILE",
+    .usage = "[FILE]",
     .description = "Reads all that the store holds, and exits with status 2 at the first fault.",
     .examples = "pb-store verify results.h5",
-    .least_operands = 1,
     .most_operands = 1,
     .run = verify,
 };

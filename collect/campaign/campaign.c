@@ -5,11 +5,11 @@
 #include "collect/campaign/document.h"
 #include "collect/campaign/keys.h"
 #include "collect/campaign/pairings.h"
-#include "store/lib/base/file.h"
 #include "store/lib/base/hash.h"
 #include "store/lib/base/lines.h"
 #include "store/lib/base/names.h"
 #include "store/lib/base/number.h"
+#include "store/lib/base/path.h"
 
 static struct node *read_file(struct arena *arena, struct campaign *campaign, struct error *error)
 {

@@ -1,7 +1,7 @@
 /*
  * A campaign: a YAML file or flags alone, turned into numbered points. docs/campaign.md is the
- * reference. Loading checks everything that can be checked without looking for programs, so
- * nothing after it can fail. A point costs four bytes until it is asked for.
+ * reference. Loading checks everything that can be checked without looking for programs, so nothing
+ * after it can fail. A point costs four bytes until it is asked for.
  */
 #ifndef PB_CAMPAIGN_CAMPAIGN_H
 #define PB_CAMPAIGN_CAMPAIGN_H
@@ -76,6 +76,12 @@ struct variants {
     } firsts;            /* each variant's first point */
     uint32_t *of_points; /* by a point's place in the pairing; NULL if there is one variant */
 };
+
+static inline size_t variant_of(const struct variants *variants, const struct pairing *pairing,
+                                size_t point)
+{
+    return variants->of_points ? variants->of_points[point - pairing->first_point] : 0;
+}
 
 /* The texts are unfilled, and may be NULL. */
 struct variants campaign_variants(const struct pairing *pairing, const struct strings *texts,

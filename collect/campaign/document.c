@@ -189,10 +189,9 @@ static bool read_alias(struct document *document, struct node *node)
     const char *name = (const char *)document->event.data.alias.anchor;
     size_t number = names_find(&document->anchor_names, name);
     if (number == NAME_ABSENT)
-        return node_error(node, document->error,
-                          "the alias *%.80s has no anchor before it; if it is text, put quotes "
-                          "around it",
-                          name);
+        return node_error(
+            node, document->error,
+            "the alias *%.80s has no anchor before it; if it is text, put quotes around it", name);
     const struct node *anchored = document->anchors.items[number];
     if (!anchored)
         return node_error(node, document->error,
@@ -261,10 +260,11 @@ static bool read_stream(struct document *document, struct node **root)
     while (advance(document)) {
         yaml_event_type_t type = document->event.type;
         if (type == YAML_STREAM_END_EVENT)
-            return *root || error_set(document->error,
-                                      "%s:1: the campaign is empty; `pb-collect init` writes one "
-                                      "to start from",
-                                      document->name);
+            return *root ||
+                   error_set(
+                       document->error,
+                       "%s:1: the campaign is empty; `pb-collect init` writes one to start from",
+                       document->name);
         if (type != YAML_DOCUMENT_START_EVENT)
             continue;
         struct node *node = advance(document) ? read_node(document, 0) : NULL;

@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 #include "collect/campaign/range.h"
-#include "store/lib/base/file.h"
 #include "store/lib/base/hash.h"
 #include "store/lib/base/utf8.h"
 

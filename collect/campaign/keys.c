@@ -172,8 +172,8 @@ static bool check_texts(const struct node *node, struct error *error)
     for (size_t i = 0; i < node->count; i++)
         if (node->items[i]->kind != NODE_TEXT)
             return node_error(node->items[i], error,
-                              "each item of %s must be a single value; put quotes around text "
-                              "that starts with { or [, or holds \": \"",
+                              "each item of %s must be a single value; put quotes around text that "
+                              "starts with { or [, or holds \": \"",
                               node->key ? node->key : "this");
     return true;
 }

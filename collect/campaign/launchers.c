@@ -1,5 +1,7 @@
-/* Turns `launcher` into one launcher for each number of ranks, and into the keys that tell them
- * apart. */
+/*
+ * Turns `launcher` into one launcher for each number of ranks, and into the keys that tell them
+ * apart.
+ */
 #include "collect/campaign/layers.h"
 #include "collect/campaign/suite.h"
 #include "store/lib/base/number.h"

@@ -1,6 +1,7 @@
 #include "collect/campaign/layers.h"
 
 #include "collect/campaign/words.h"
+#include "store/lib/base/amount.h"
 #include "store/lib/base/number.h"
 
 enum { COUNT_LIMIT = 1000 * 1000 * 1000 };
@@ -52,13 +53,12 @@ bool layers_words(const struct layers *layers, struct node *node, struct strings
     for (size_t i = 0; i < words->count; i++)
         if (!check(layers, node, words->items[i], &layers->pairing->scope))
             return false;
-    const char *warning =
-        !syntax ? NULL
-                : arena_format(layers->arena,
-                               "%s: no shell runs this, so \"%s\" is passed on as an argument; "
-                               "for a shell, use %s",
-                               node_place(layers->arena, node), syntax,
-                               node->line ? "the key shell" : "--shell");
+    const char *warning = !syntax ? NULL
+                                  : arena_format(layers->arena,
+                                                 "%s: no shell runs this, so \"%s\" is passed on "
+                                                 "as an argument; for a shell, use %s",
+                                                 node_place(layers->arena, node), syntax,
+                                                 node->line ? "the key shell" : "--shell");
     if (warning && !strings_contain(layers->warnings, warning))
         strings_add(layers->arena, layers->warnings, warning);
     return true;

@@ -2,10 +2,10 @@
 
 #include "collect/campaign/keys.h"
 #include "collect/campaign/suite.h"
+#include "store/lib/base/amount.h"
 #include "store/lib/base/color.h"
-#include "store/lib/base/file.h"
 #include "store/lib/base/names.h"
-#include "store/lib/base/number.h"
+#include "store/lib/base/path.h"
 
 struct crossing {
     struct arena *arena;

@@ -1,9 +1,9 @@
 /* The part of campaign.h that gives a point its keys and its filled settings. */
 #include "collect/campaign/script.h"
 #include "collect/campaign/suite.h"
-#include "store/lib/base/file.h"
+#include "store/lib/base/amount.h"
 #include "store/lib/base/names.h"
-#include "store/lib/base/number.h"
+#include "store/lib/base/path.h"
 
 struct filling {
     struct arena *arena;
@@ -90,8 +90,10 @@ static void fill_pairs(const struct filling *filling, struct pairs *pairs)
     *pairs = filled;
 }
 
-/* Takes LD_PRELOAD out of the variables, so that it is proved like any preload and reaches nothing
- * else. */
+/*
+ * Takes LD_PRELOAD out of the variables, so that it is proved like any preload and reaches nothing
+ * else.
+ */
 static void move_preloads(const struct filling *filling, struct pairs *env,
                           struct strings *preloads)
 {

@@ -112,8 +112,9 @@ static bool read_part(const char *name, const char *text, struct decimal *number
 
 static bool too_many_digits(struct error *error)
 {
-    return error_set(error, "the range's values need more than the limit of 18 digits; list "
-                            "rounded values instead");
+    return error_set(
+        error,
+        "the range's values need more than the limit of 18 digits; list rounded values instead");
 }
 
 static bool make_by_step(const struct range_text *parts, struct decimal from, struct decimal to,
@@ -161,10 +162,9 @@ static bool make_by_factor(struct arena *arena, const struct range_text *parts,
         return error_set(error, "the range from %s to %s by a factor of %s is empty; swap its ends",
                          parts->from, parts->to, parts->factor);
     if (growth < 0 && (to.digits == 0 || (to.digits > 0) != (value.digits > 0)))
-        return error_set(error,
-                         "the range is endless, as a factor of %s never reaches %s; end it "
-                         "short of 0",
-                         parts->factor, parts->to);
+        return error_set(
+            error, "the range is endless, as a factor of %s never reaches %s; end it short of 0",
+            parts->factor, parts->to);
     while (decimal_compare(value, to) != beyond) {
         strings_add(arena, &range->factors, decimal_print(value, arena));
         long double next = size_of(value) * size_of(factor);

@@ -1,7 +1,9 @@
 #include "collect/campaign/layers.h"
 #include "collect/campaign/suite.h"
+#include "collect/parse/pattern.h"
 #include "collect/probe/counters.h"
 #include "collect/probe/monitors.h"
+#include "store/lib/base/amount.h"
 #include "store/lib/base/number.h"
 
 enum {

@@ -2,8 +2,7 @@
  * What a campaign says about one benchmark and target, with precedence, defaults and flags applied.
  * The struct has two states. Unfilled (a pairing's), its text holds placeholders and paths as they
  * were typed. Filled (from campaign_fill), its text is final and the paths marked below are
- * absolute. Numbers and switches are the same in both. Text that is not set
- * is NULL.
+ * absolute. Numbers and switches are the same in both. Text that is not set is NULL.
  */
 #ifndef PB_CAMPAIGN_SETTINGS_H
 #define PB_CAMPAIGN_SETTINGS_H

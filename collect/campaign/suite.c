@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "collect/campaign/words.h"
-#include "store/lib/base/file.h"
 #include "store/lib/base/lines.h"
 #include "store/lib/base/names.h"
+#include "store/lib/base/path.h"
 
 enum { LINE_LIMIT = RECORD_NAME_LIMIT };
 
@@ -110,13 +110,11 @@ static bool add_test(struct listing *listing, const struct lines *lines)
         return true;
     }
     if (!test->rule && layers_get(layers, "launcher"))
-        strings_add(
-            arena, layers->warnings,
-            arena_format(
-                arena,
-                "%s: no rule matches the test \"%s\", so it runs on the launcher's own ranks, "
-                "or on 2; add one under suite: rules",
-                test->place, name));
+        strings_add(arena, layers->warnings,
+                    arena_format(arena,
+                                 "%s: no rule matches the test \"%s\", so it runs on the "
+                                 "launcher's own ranks, or on 2; add one under suite: rules",
+                                 test->place, name));
     return read_sets(arena, test->program, ".args", &test->argument_sets, layers->error) &&
            read_sets(arena, test->program, ".env", &test->environment_sets, layers->error);
 }

@@ -61,8 +61,7 @@ static bool report_unknown(const struct walk *walk, const char *name)
         return false;
     error_list(walk->error, "there are", known.items, known.count);
     return error_append(walk->error,
-                        "; add it to args or vars, or write {{%.100s}} for the braces "
-                        "themselves",
+                        "; add it to args or vars, or write {{%.100s}} for the braces themselves",
                         name);
 }
 
@@ -200,10 +199,9 @@ static bool walk_text(struct walk *walk, const char *text, const struct template
         at += kept + skipped;
     }
     if (open && walk->error)
-        return error_set(walk->error,
-                         "a { is never closed in \"%.200s\"; close it, or write {{ for the brace "
-                         "itself",
-                         text);
+        return error_set(
+            walk->error,
+            "a { is never closed in \"%.200s\"; close it, or write {{ for the brace itself", text);
     return true;
 }
 

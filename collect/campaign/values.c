@@ -1,7 +1,6 @@
 #include "collect/campaign/values.h"
 
 #include "collect/campaign/keys.h"
-#include "store/lib/base/names.h"
 #include "store/lib/record/record.h"
 
 static const struct campaign_key range_keys[] = {{"from"}, {"to"}, {"step"}, {"factor"}, {0}};

@@ -57,8 +57,8 @@ bool words_split(struct arena *arena, const char *text, struct strings *words,
         at = skip_blanks(at);
     }
     strbuf_release(&word);
-    return at || error_set(error,
-                           "a quote is never closed in: %.200s; close it, or put a "
-                           "backslash before it",
-                           text);
+    return at ||
+           error_set(error,
+                     "a quote is never closed in: %.200s; close it, or put a backslash before it",
+                     text);
 }

@@ -39,8 +39,10 @@ bool launcher_check(const struct launcher *launcher, struct error *error);
 
 /* For kinds: adds a flag and its value. */
 void launcher_add(struct arena *arena, struct strings *words, const char *flag, const char *value);
-/* The hosts with commas between them. With `slots`, each that names none gets its share of the
- * ranks. */
+/*
+ * The hosts with commas between them. With `slots`, each that names none gets its share of the
+ * ranks.
+ */
 const char *launcher_hosts(struct arena *arena, const struct launcher *launcher, bool slots);
 
 #endif

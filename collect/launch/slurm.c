@@ -12,6 +12,7 @@
 #include "collect/run/sibling.h"
 #include "store/lib/base/file.h"
 #include "store/lib/base/message.h"
+#include "store/lib/base/path.h"
 #include "store/lib/record/spool.h"
 
 /* Seconds. The controller is asked less and less often. */
@@ -234,10 +235,9 @@ bool slurm_delegate(struct request *request, const struct slurm_flags *flags, st
 {
     struct arena *arena = request->invocation->arena;
     struct array *array = arena_new(arena, 1, sizeof *array);
-    char here[PATH_MAX];
-    *array = (struct array){request, *flags, arena,
-                            path_join(arena, getcwd(here, sizeof here),
-                                      arena_format(arena, "%s.slurm", request->flags.store))};
+    *array =
+        (struct array){request, *flags, arena,
+                       path_absolute(arena, arena_format(arena, "%s.slurm", request->flags.store))};
     request->delegate = have_runs_made;
     request->delegate_context = array;
     if (request->campaign->shards || text_equal(request->flags.store, "-") || flags->shards == 0 ||

@@ -3,6 +3,7 @@
 #include "collect/run/resume.h"
 #include "collect/run/sibling.h"
 #include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 static bool keep_line(void *text, const struct lines *lines, struct error *error)
 {
@@ -17,12 +18,10 @@ static bool write_tally(const struct request *request, const char *folder, struc
     struct strings words = {0};
     struct strbuf text = {0};
     strings_add(arena, &words, "tally");
-    resume_add_filters(arena, request->campaign, &words);
-    strings_add(arena, &words, "--");
-    strings_add(arena, &words, request->flags.store);
+    resume_add_filters(arena, request->campaign, NULL, &words);
     bool done =
-        sibling_run(arena, "pb-store", &words, &(struct child){.in = {STREAM_DISCARD}},
-                    &(struct line_taker){keep_line, &text}, error) == EXIT_DONE &&
+        sibling_ask(arena, "pb-store", &words, request->flags.store,
+                    &(struct line_taker){keep_line, &text}, error) &&
         file_replace(path_join(arena, folder, "counted"), strbuf_text(&text), text.length, error);
     strbuf_release(&text);
     return done;

@@ -1,4 +1,5 @@
-/* An allocation profile in the making, for the tracer's counts and for other tools' traces alike.
+/*
+ * An allocation profile in the making, for the tracer's counts and for other tools' traces alike.
  */
 #ifndef PB_PARSE_ALLOCATIONS_H
 #define PB_PARSE_ALLOCATIONS_H

@@ -1,5 +1,7 @@
-/* allocbench's .save files: {"args", "targets", TARGET: [(permutation, [{metric: text}, ...]),
- * ...]}. */
+/*
+ * allocbench's .save files: {"args", "targets", TARGET: [(permutation, [{metric: text}, ...]),
+ * ...]}.
+ */
 #include "collect/parse/figures.h"
 #include "collect/parse/pickle.h"
 #include "collect/parse/reading.h"

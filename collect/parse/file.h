@@ -12,8 +12,10 @@ struct result_file {
     const struct format *format;
 };
 
-/* "-" is standard input. Without a format's name, the contents tell it; `is_table` then favours
- * CSV. */
+/*
+ * "-" is standard input. Without a format's name, the contents tell it; `is_table` then favours
+ * CSV.
+ */
 bool result_file_open(struct result_file *file, const char *path, const char *format, bool is_table,
                       struct error *error);
 /* Starts and finishes the reading. A file without any result is an error. */

@@ -74,31 +74,26 @@ static void add_console_counter(struct reading *reading, struct repeats *values,
                 value);
 }
 
-static char *group_text(struct reading *reading, const char *line, size_t group)
-{
-    size_t start, end;
-    pattern_group(((struct gbench *)reading->state)->row, group, &start, &end);
-    return arena_bytes(&reading->scratch, line + start, end - start);
-}
-
 static void read_row(struct reading *reading, const char *line)
 {
     struct gbench *gbench = reading->state;
-    char *name = group_text(reading, line, 1), *ending = strrchr(name, '_'), *words[COUNTERS_LIMIT];
+    char *name = pattern_group_text(gbench->row, 1, line, &reading->scratch),
+         *ending = strrchr(name, '_'), *words[COUNTERS_LIMIT];
     enum aggregate kind = ending ? aggregate_named(ending + 1) : AGGREGATE_COUNT;
     if (kind < AGGREGATE_COUNT)
         *ending = '\0';
     struct repeats *values = &entry_for(reading, name)->values[kind < AGGREGATE_COUNT ? kind : RAW];
     for (size_t i = 0; i < 2; i++) {
         double value = NAN;
-        const char *unit = group_text(reading, line, 3 + 2 * i);
-        number_parse(group_text(reading, line, 2 + 2 * i), &value);
+        const char *unit = pattern_group_text(gbench->row, 3 + 2 * i, line, &reading->scratch);
+        number_parse(pattern_group_text(gbench->row, 2 + 2 * i, line, &reading->scratch), &value);
         repeats_add(&reading->arena, values,
                     meaning_in(i ? "cpu_time" : "real_time", *unit == '%' ? NULL : unit),
                     *unit == '%' ? value / 100 : value);
     }
     size_t count;
-    split_blanks(group_text(reading, line, 6), words, COUNT_OF(words), &count);
+    split_blanks(pattern_group_text(gbench->row, 6, line, &reading->scratch), words,
+                 COUNT_OF(words), &count);
     for (size_t i = 0; i < count; i++) {
         struct pair counter;
         if (pair_parse(&reading->scratch, words[i], &counter))

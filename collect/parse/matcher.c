@@ -1,7 +1,5 @@
 #include "collect/parse/matcher.h"
 
-#include <ctype.h>
-
 #include "collect/parse/reading.h"
 #include "collect/parse/repeats.h"
 #include "store/lib/base/names.h"
@@ -22,8 +20,10 @@ static struct pattern *compiled(const char *regex, struct error *error)
     return *pattern ? *pattern : (*pattern = pattern_compile(regex, error));
 }
 
-/* The number is the group called `value` or like the metric, else the first without a name, else
- * the last. */
+/*
+ * The number is the group called `value` or like the metric, else the first without a name, else
+ * the last.
+ */
 static bool prepare(struct matcher *matcher, struct error *error)
 {
     if (!(matcher->pattern = compiled(matcher->rule->regex, error)))

@@ -29,7 +29,8 @@ struct matcher {
 };
 
 bool matcher_check(const struct metric_rule *rule, struct error *error);
-/* Takes the matches that start before `limit`. The caller then drops `dropped` bytes of the text.
+/*
+ * Takes the matches that start before `limit`. The caller then drops `dropped` bytes of the text.
  */
 void matcher_search(struct matcher *matcher, enum channel channel, const char *text, size_t length,
                     size_t limit, size_t dropped);

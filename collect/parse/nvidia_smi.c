@@ -61,9 +61,9 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
 
 const struct format nvidia_smi_format = {
     "nvidia-smi",
-    "(?:utilization\\.gpu|memory\\.(?:used|total|free)|power\\.draw|temperature\\.gpu|used_gpu_"
-    "memory|clocks\\.current)\\b[^\\n]*\\n|^NVIDIA-SMI has failed|^Failed to initialize "
-    "NVML|GPU-[0-9a-f]{8}-[0-9a-f]{4}-",
+    "(?:utilization\\.gpu|memory\\.(?:used|total|free)|power\\.draw|temperature\\.gpu|"
+    "used_gpu_memory|clocks\\.current)\\b[^\\n]*\\n|"
+    "^NVIDIA-SMI has failed|^Failed to initialize NVML|GPU-[0-9a-f]{8}-[0-9a-f]{4}-",
     sizeof(struct gauges),
     read_line,
     .finish = gauges_finish,

@@ -1,6 +1,5 @@
 #include "collect/parse/parser.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "collect/parse/harvest.h"

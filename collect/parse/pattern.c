@@ -92,3 +92,12 @@ bool pattern_group(const struct pattern *pattern, size_t group, size_t *start, s
     *end = offsets[2 * group + 1];
     return *start != PCRE2_UNSET && *start <= *end;
 }
+
+char *pattern_group_text(const struct pattern *pattern, size_t group, const char *text,
+                         struct arena *arena)
+{
+    size_t start, end;
+    return pattern_group(pattern, group, &start, &end)
+               ? arena_bytes(arena, text + start, end - start)
+               : NULL;
+}

@@ -8,6 +8,8 @@ struct pattern;
 
 /* NULL on failure. ^ and $ match at each line. */
 struct pattern *pattern_compile(const char *regex, struct error *error);
+/* Whether the text is a regular expression. */
+bool pattern_check(const char *regex, struct error *error);
 /* Takes NULL too. */
 void pattern_free(struct pattern *pattern);
 
@@ -18,5 +20,8 @@ size_t pattern_group_count(const struct pattern *pattern);
 const char *pattern_group_name(const struct pattern *pattern, size_t group);
 /* Where a group of the last match lies; 0 is all of it. False if it took no part. */
 bool pattern_group(const struct pattern *pattern, size_t group, size_t *start, size_t *end);
+/* A copy of that part of the text that was searched, or NULL. */
+char *pattern_group_text(const struct pattern *pattern, size_t group, const char *text,
+                         struct arena *arena);
 
 #endif

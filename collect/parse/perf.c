@@ -1,9 +1,9 @@
 /* perf stat -x, with any separator, and -j. */
 #include <math.h>
 
-#include "collect/parse/figures.h"
 #include "collect/parse/pattern.h"
 #include "collect/parse/reading.h"
+#include "collect/probe/counters.h"
 #include "store/lib/base/names.h"
 #include "store/lib/base/number.h"
 
@@ -91,21 +91,12 @@ static bool add_count(struct reading *reading, struct count count, struct error 
                     detail_in(arena_format(&reading->scratch, "%s_variation", count.event), "%"),
                     count.variation);
     }
-    const char *note = arena_format(&reading->scratch, "%s running", count.event);
+    const char *note = arena_format(&reading->scratch, "%s" RUNNING_SHARE_NOTE, count.event);
     if (count.share < 100 && !pairs_get(&reading->run.notes, note) &&
         reading->run.notes.count < RECORD_KEYS_LIMIT)
         pairs_set(&reading->arena, &reading->run.notes, arena_text(&reading->arena, note),
                   arena_format(&reading->arena, "%.4f", count.share / 100));
     return true;
-}
-
-static const char *group_of(struct reading *reading, const struct pattern *pattern,
-                            const char *line, size_t group)
-{
-    size_t start, end;
-    return pattern_group(pattern, group, &start, &end)
-               ? arena_bytes(&reading->scratch, line + start, end - start)
-               : NULL;
 }
 
 static bool read_line(struct reading *reading, char *line, struct error *error)
@@ -131,18 +122,18 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
         return reading->line_ended || reading->in_campaign || !line[strspn(line, " ,")] ||
                *line == ',' ||
                error_set(error, "the last line is no whole count, so the file was cut short");
-    struct count count = {group_of(reading, found, line, EVENT),
-                          group_of(reading, found, line, UNIT),
+    struct count count = {pattern_group_text(found, EVENT, line, &reading->scratch),
+                          pattern_group_text(found, UNIT, line, &reading->scratch),
                           NULL,
-                          number_in(group_of(reading, found, line, VALUE)),
-                          number_in(group_of(reading, found, line, RUNTIME)),
-                          number_in(group_of(reading, found, line, SHARE)),
-                          number_in(group_of(reading, found, line, VARIATION)),
+                          number_in(pattern_group_text(found, VALUE, line, &reading->scratch)),
+                          number_in(pattern_group_text(found, RUNTIME, line, &reading->scratch)),
+                          number_in(pattern_group_text(found, SHARE, line, &reading->scratch)),
+                          number_in(pattern_group_text(found, VARIATION, line, &reading->scratch)),
                           NAN};
     pattern_group(found, 0, &start, &end);
     if (start && pattern_search(perf->patterns[2], line, start, 0) > 0) {
-        count.time = number_in(group_of(reading, perf->patterns[2], line, 1));
-        count.place = group_of(reading, perf->patterns[2], line, 2);
+        count.time = number_in(pattern_group_text(perf->patterns[2], 1, line, &reading->scratch));
+        count.place = pattern_group_text(perf->patterns[2], 2, line, &reading->scratch);
     }
     return add_count(reading, count, error);
 }
@@ -175,9 +166,9 @@ static void release(struct reading *reading)
 
 const struct format perf_format = {
     "perf",
-    "\"counter-value\"|(?:\\d|<not "
-    "[a-z]+>)([^\\w.<%/"
-    "\\n])(?:msec|ns|Joules)?\\1[A-Za-z][^\\s]*?\\1(?:[\\d.,]+%\\1)?\\d+\\1\\d+[.,]\\d\\d(?:\\1|$)",
+    "\"counter-value\"|"
+    "(?:\\d|<not [a-z]+>)([^\\w.<%/\\n])(?:msec|ns|Joules)?\\1"
+    "[A-Za-z][^\\s]*?\\1(?:[\\d.,]+%\\1)?\\d+\\1\\d+[.,]\\d\\d(?:\\1|$)",
     sizeof(struct perf),
     read_line,
     read_json,

@@ -81,7 +81,8 @@ static struct pickled *pop(struct machine *machine)
     return value;
 }
 
-/* Moves the top `count` values, or all above the mark, into a new container or the one below them.
+/*
+ * Moves the top `count` values, or all above the mark, into a new container or the one below them.
  */
 static void gather(struct machine *machine, size_t count, enum pickled_kind new_kind)
 {

@@ -1,5 +1,7 @@
-/* Reads a Python pickle as data. Nothing in it is ever called: an object of any class but
- * OrderedDict stays opaque. */
+/*
+ * Reads a Python pickle as data. Nothing in it is ever called: an object of any class but
+ * OrderedDict stays opaque.
+ */
 #ifndef PB_PARSE_PICKLE_H
 #define PB_PARSE_PICKLE_H
 

@@ -14,8 +14,10 @@ struct repeats {
     LIST_OF(struct repeated);
 };
 
-/* Copies the meaning's text. False for a metric past the first thousand, or in a unit unlike its
- * first value's. */
+/*
+ * Copies the meaning's text. False for a metric past the first thousand, or in a unit unlike its
+ * first value's.
+ */
 bool repeats_add(struct arena *arena, struct repeats *repeats, struct meaning meaning,
                  double value);
 /* Sets each metric's median. */

@@ -52,8 +52,6 @@ struct parse_settings {
     } metrics;
 };
 
-/* Whether the text is a regular expression. */
-bool pattern_check(const char *regex, struct error *error);
 /* True if nothing is to be read, so that the output need not be heard. */
 bool parse_settings_are_empty(const struct parse_settings *settings);
 /* Checks names, expressions and how the settings fit together. The message starts with a place. */

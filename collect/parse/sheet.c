@@ -67,7 +67,8 @@ static size_t filled_count(const struct strings *cells)
     return count;
 }
 
-/* A heading is text throughout, and as wide as the row below it. Only its first cell may be empty.
+/*
+ * A heading is text throughout, and as wide as the row below it. Only its first cell may be empty.
  */
 static bool is_heading(const struct reading *reading, const struct sheet_rows *rows, size_t at)
 {

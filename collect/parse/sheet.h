@@ -22,8 +22,10 @@ struct sheet_rows {
 
 /* It is the start of its format's state. */
 struct sheet {
-    /* Set by the format before the first line. `begin` sees the rows that were held back, which
-     * then go to `row`. */
+    /*
+     * Set by the format before the first line. `begin` sees the rows that were held back, which
+     * then go to `row`.
+     */
     bool (*begin)(struct reading *reading, const struct sheet_rows *first, struct error *error);
     bool (*row)(struct reading *reading, const char *const *cells, struct error *error);
 

@@ -3,8 +3,10 @@
 #include "store/lib/base/number.h"
 
 struct tflite {
-    /* The `count=` line of the run is the last before the timings, and those after are the op
-     * profile's. */
+    /*
+     * The `count=` line of the run is the last before the timings, and those after are the op
+     * profile's.
+     */
     char counts[512];
 };
 

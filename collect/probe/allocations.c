@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "collect/parse/allocations.h"
-#include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 bool tracing_begin(struct tracing *tracing, struct arena *arena, struct job *job,
                    struct error *error)

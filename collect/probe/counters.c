@@ -48,10 +48,10 @@ static const char *const caches[] = {"L1-dcache", "L1-icache", "LLC", "dTLB",
 static const char *const accesses[] = {"loads",        "load-misses", "stores",
                                        "store-misses", "prefetches",  "prefetch-misses"};
 
-static const char detailed[] = "task-clock,context-switches,cpu-migrations,page-faults,cycles,"
-                               "instructions,branches,branch-misses,"
-                               "L1-dcache-loads,L1-dcache-load-misses,LLC-loads,LLC-load-misses,L1-"
-                               "icache-loads,L1-icache-load-misses,"
+static const char detailed[] = "task-clock,context-switches,cpu-migrations,page-faults,"
+                               "cycles,instructions,branches,branch-misses,"
+                               "L1-dcache-loads,L1-dcache-load-misses,LLC-loads,LLC-load-misses,"
+                               "L1-icache-loads,L1-icache-load-misses,"
                                "dTLB-loads,dTLB-load-misses,iTLB-loads,iTLB-load-misses";
 
 static bool find_event(struct arena *arena, const char *name, struct event_request *event,
@@ -108,8 +108,7 @@ bool counters_check_names(const struct strings *names, struct error *error)
                error_set(error, "unknown event \"%.100s\"", all.items[i]);
         if (!done && !error_suggest(error, all.items[i], known.items, known.count))
             error_write_after(error, "; use perf's name for a hardware, cache or software event, "
-                                     "or a raw code such as r01c2, "
-                                     "with :u or :k if need be");
+                                     "or a raw code such as r01c2, with :u or :k if need be");
     }
     arena_release(&arena);
     return done;

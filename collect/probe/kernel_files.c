@@ -5,8 +5,8 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "store/lib/base/file.h"
 #include "store/lib/base/number.h"
+#include "store/lib/base/path.h"
 
 enum { TEXT_LIMIT = 256 * 1024, WATCH_LIMIT = 400 };
 

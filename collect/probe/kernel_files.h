@@ -9,8 +9,10 @@ const char *kernel_text(const char *path);
 /* The number after the label, or NaN. */
 double kernel_field(const char *text, const char *label);
 
-/* The paths below /sys that fit a pattern. PERMBENCH_SYSFS names another folder for it, as in a
- * container. */
+/*
+ * The paths below /sys that fit a pattern. PERMBENCH_SYSFS names another folder for it, as in a
+ * container.
+ */
 struct strings sysfs_find(struct arena *arena, const char *pattern);
 /* The name of the folder that lies `levels` above the path. */
 const char *sysfs_owner(struct arena *arena, const char *path, int levels);

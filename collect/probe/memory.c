@@ -1,7 +1,6 @@
 #include "collect/probe/memory.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <time.h>
 #include <unistd.h>
@@ -69,46 +68,4 @@ void memory_probe_store(const struct memory_probe *probe, const char *name, stru
     if (probe->sums.count)
         results_declare(arena, results, (struct meaning){name, "B", BETTER_LOWER, .probe = true});
     samples_store(&probe->sums, arena, name, &(struct pairs){0}, results);
-}
-
-/* Of the children that it has waited for: the 16th and 17th fields of its stat. */
-static double reaped_seconds(pid_t process)
-{
-    char text[1024];
-    char *at = process_read(process, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
-    for (int field = 2; at && field < 16; field++)
-        at = strchr(at + 1, ' ');
-    if (!at)
-        return 0;
-    long long ticks = strtoll(at, &at, 10);
-    return (double)(ticks + strtoll(at, NULL, 10)) / (double)sysconf(_SC_CLK_TCK);
-}
-
-static void add_cpu(pid_t process, void *seconds)
-{
-    *(double *)seconds += (double)process_cpu_ns(process) / 1e9 + reaped_seconds(process);
-}
-
-double tree_cpu_seconds(pid_t root)
-{
-    double seconds = reaped_seconds(root);
-    process_tree_walk(root, add_cpu, &seconds);
-    return seconds;
-}
-
-static void reset_peak(pid_t process, void *all_done)
-{
-    struct process_memory memory;
-    int descriptor = process_open(process, "clear_refs", O_WRONLY);
-    bool done = descriptor >= 0 && write(descriptor, "5", 1) == 1;
-    if (descriptor >= 0)
-        close(descriptor);
-    *(bool *)all_done &= done || !process_memory(process, &memory);
-}
-
-bool tree_reset_peaks(pid_t root)
-{
-    bool all_done = true;
-    process_tree_walk(root, reset_peak, &all_done);
-    return all_done;
 }

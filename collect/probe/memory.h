@@ -24,9 +24,4 @@ void memory_probe_sample(struct memory_probe *probe);
 void memory_probe_store(const struct memory_probe *probe, const char *name, struct arena *arena,
                         struct results *results);
 
-/* The CPU seconds of the root's descendants, living and dead. */
-double tree_cpu_seconds(pid_t root);
-/* Lets each descendant's VmHWM start anew from what it has now. False if one refuses. */
-bool tree_reset_peaks(pid_t root);
-
 #endif

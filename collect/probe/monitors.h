@@ -3,8 +3,8 @@
  * call start, stop and report, all outside the timed span.
  *
  * Each source is read by a process of its own, so one that crashes or hangs costs its own figures
- * and a bounded wait, and nothing else. That is why only monitors_open can fail. A later fault is
- * a warning, and a note on the run.
+ * and a bounded wait, and nothing else. That is why only monitors_open can fail. A later fault is a
+ * warning, and a note on the run.
  */
 #ifndef PB_PROBE_MONITORS_H
 #define PB_PROBE_MONITORS_H

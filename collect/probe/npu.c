@@ -11,6 +11,7 @@
 #include "collect/probe/source.h"
 #include "store/lib/base/child.h"
 #include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 static struct child msprof;
 static struct arena arena; /* of one run */

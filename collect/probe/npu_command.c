@@ -4,8 +4,7 @@
 #include "collect/probe/npu.h"
 #include "collect/probe/source.h"
 #include "store/lib/base/child.h"
-#include "store/lib/base/file.h"
-#include "store/lib/base/number.h"
+#include "store/lib/base/path.h"
 
 static const struct pair mode_flags[] = {
     {"aicore", "--ai-core=on --aic-mode=sample-based"},
@@ -51,7 +50,8 @@ bool npu_check_request(const struct monitor_request *request, struct error *erro
     return false;
 }
 
-/* `npu-smi info -m` has a line for each chip: NPU ID, Chip ID, Chip Logic ID and, last, its name.
+/*
+ * `npu-smi info -m` has a line for each chip: NPU ID, Chip ID, Chip Logic ID and, last, its name.
  */
 static bool ask_for_chip(struct arena *arena, const char *id, const char **chip,
                          struct error *error)

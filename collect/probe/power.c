@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "collect/probe/kernel_files.h"
-#include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 static const struct quantity power = {"power", "W", "energy", "J", "zone"};
 

@@ -5,8 +5,8 @@
 
 #include "collect/probe/gpu.h"
 #include "store/lib/base/child.h"
-#include "store/lib/base/file.h"
 #include "store/lib/base/number.h"
+#include "store/lib/base/path.h"
 
 #define QUERY                                                                                      \
     "nvidia-smi "                                                                                  \

@@ -1,5 +1,7 @@
-/* One source of readings. A mode is one file that defines a struct source, and a line in
- * monitors.c. */
+/*
+ * One source of readings. A mode is one file that defines a struct source, and a line in
+ * monitors.c.
+ */
 #ifndef PB_PROBE_SOURCE_H
 #define PB_PROBE_SOURCE_H
 
@@ -35,8 +37,10 @@ struct meters {
 
 void meter_level(struct meters *meters, const struct quantity *quantity, const char *device,
                  double value);
-/* The rate is the increase per second times `scale`. A counter that steps back has wrapped at
- * `range`, or if that is 0 was reset. */
+/*
+ * The rate is the increase per second times `scale`. A counter that steps back has wrapped at
+ * `range`, or if that is 0 was reset.
+ */
 void meter_count(struct meters *meters, const struct quantity *quantity, const char *device,
                  double count, double range, double scale);
 void meters_reset(struct meters *meters);

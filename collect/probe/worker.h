@@ -1,5 +1,7 @@
-/* The process that reads one source. It answers each order with a run record, whose reason says
- * what went wrong. */
+/*
+ * The process that reads one source. It answers each order with a run record, whose reason says
+ * what went wrong.
+ */
 #ifndef PB_PROBE_WORKER_H
 #define PB_PROBE_WORKER_H
 

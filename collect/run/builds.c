@@ -4,7 +4,7 @@
 #include "collect/run/libraries.h"
 #include "collect/run/preload.h"
 #include "collect/run/programs.h"
-#include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 enum { BUILD_ID_LENGTH = 16, PART_LENGTH = 8 };
 
@@ -214,7 +214,8 @@ static struct pairs as_placeholders(struct arena *arena, const struct pairs *pai
     return open;
 }
 
-/* Finds the words that name code, and from them and the other paths which points share their files.
+/*
+ * Finds the words that name code, and from them and the other paths which points share their files.
  */
 static struct variants prepare(struct taking *taking)
 {
@@ -301,9 +302,7 @@ struct build *builds_of(const struct builds *builds, size_t point)
     const struct pairing *pairing = campaign_pairing(builds->campaign, point);
     const struct pairing_builds *found =
         &builds->pairings[pairing - builds->campaign->pairings.items];
-    return &found->builds[found->variants.of_points
-                              ? found->variants.of_points[point - pairing->first_point]
-                              : 0];
+    return &found->builds[variant_of(&found->variants, pairing, point)];
 }
 
 static void record_build(const struct builds *builds, size_t number,

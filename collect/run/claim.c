@@ -6,8 +6,8 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-#include "store/lib/base/file.h"
 #include "store/lib/base/hash.h"
+#include "store/lib/base/path.h"
 
 static void add_path(struct hasher *hasher, const char *path, struct arena *arena)
 {

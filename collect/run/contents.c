@@ -3,10 +3,10 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <unistd.h>
 
 #include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 #include "store/lib/base/text.h"
 
 static bool hash_file(const char *path, const struct stat *facts, struct hasher *hasher)

@@ -39,7 +39,8 @@ bool hook_run(struct state *state, struct arena *arena, const char *name, const 
     return true;
 }
 
-/* A hook that serves the whole campaign must not get the variables of whichever target came first.
+/*
+ * A hook that serves the whole campaign must not get the variables of whichever target came first.
  */
 static const struct pairs *env_of(enum hook_kind kind, const struct settings *settings)
 {
@@ -133,9 +134,7 @@ const struct failure *hooks_setup_failure(const struct state *state, size_t poin
     const struct pairing *pairing = campaign_pairing(state->campaign, point);
     const struct setups *setups = &state->setups[pairing - state->campaign->pairings.items];
     const struct failure *failure =
-        &setups->failures[setups->variants.of_points
-                              ? setups->variants.of_points[point - pairing->first_point]
-                              : 0];
+        &setups->failures[variant_of(&setups->variants, pairing, point)];
     return failure->reason ? failure : NULL;
 }
 

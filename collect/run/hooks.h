@@ -4,7 +4,8 @@
 
 #include "collect/run/state.h"
 
-/* If the hook has a command, runs it. One that does not succeed fills in `failure`, from the arena.
+/*
+ * If the hook has a command, runs it. One that does not succeed fills in `failure`, from the arena.
  */
 bool hook_run(struct state *state, struct arena *arena, const char *name, const struct hook *hook,
               const struct pairs *env, struct failure *failure);

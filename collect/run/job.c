@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "store/lib/base/file.h"
 #include "store/lib/base/number.h"
+#include "store/lib/base/path.h"
 
 char *job_find_program(struct arena *arena, const struct job *job, const char *name)
 {

@@ -30,7 +30,8 @@ bool job_cpus(const struct job *job, cpu_set_t *cpus, struct error *error);
 
 /* The variables that the first process gets beyond ours. */
 struct pairs job_variables(struct arena *arena, const struct job *job);
-/* All the words that start it. With a launcher, `on_each_rank` goes first on each; it may be NULL.
+/*
+ * All the words that start it. With a launcher, `on_each_rank` goes first on each; it may be NULL.
  */
 struct strings job_words(struct arena *arena, const struct job *job,
                          const struct strings *on_each_rank);

@@ -67,8 +67,7 @@ static void warn_of_foreign_mpi(struct arena *arena, const struct job *job, cons
         warned = text_after(libraries.items[i].name, foreign);
         if (warned)
             message_warning("%s links %s, which is another MPI than the launcher %s's, so each "
-                            "process may take itself for rank 0 of 1; "
-                            "use that MPI's own launcher",
+                            "process may take itself for rank 0 of 1; use that MPI's own launcher",
                             program, libraries.items[i].name, job->launcher->name);
     }
 }

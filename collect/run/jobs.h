@@ -18,8 +18,10 @@ struct job *jobs_measured(struct jobs *jobs);
 struct job job_for_hook(const struct campaign *campaign, const struct hook *hook,
                         const struct pairs *env);
 
-/* Refuses what cannot start: a missing program, prefix, launcher, library, folder or input, or CPUs
- * that are not ours. */
+/*
+ * Refuses what cannot start: a missing program, prefix, launcher, library, folder or input, or CPUs
+ * that are not ours.
+ */
 bool job_check(struct arena *arena, const struct job *job, bool hooks_may_prepare,
                struct error *error);
 

@@ -8,6 +8,7 @@
 #include "collect/spawner/handover.h"
 #include "collect/spawner/hex.h"
 #include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 enum { PIPE_SIZE = 1024 * 1024, READ_SIZE = 128 * 1024 };
 

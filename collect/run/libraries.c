@@ -1,6 +1,7 @@
 #include "collect/run/libraries.h"
 
 #include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 #define CACHE_MAGIC "glibc-ld.so.cache1.1"
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 struct logs {
     const char *folder, *path;
@@ -15,7 +16,7 @@ const char *point_file_name(struct arena *arena, const struct point *point)
 {
     struct strbuf text = {0};
     point_describe(point, &text);
-    return file_name_for(arena, strbuf_finish(&text, arena));
+    return path_name_for(arena, strbuf_finish(&text, arena));
 }
 
 static void hear(void *context, enum channel channel, const char *bytes, size_t size)

@@ -6,7 +6,7 @@
 
 #include "store/lib/base/child.h"
 #include "store/lib/base/file.h"
-#include "store/lib/base/number.h"
+#include "store/lib/base/path.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu/"
 

@@ -27,8 +27,10 @@ struct observer {
     bool (*starting)(void *context, struct trial *trial, struct error *error);
     /* The command's whole output, as it comes. */
     void (*hear)(void *context, enum channel channel, const char *bytes, size_t size);
-    /* After `after_run` and before the run is stored, which it may change; also for one that never
-     * started. */
+    /*
+     * After `after_run` and before the run is stored, which it may change; also for one that never
+     * started.
+     */
     bool (*finished)(void *context, struct trial *trial, struct error *error);
     /* After the last run, also after a signal. */
     bool (*closing)(void *context, const struct plan *plan, struct error *error);

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <sys/wait.h>
 
+#include "store/lib/record/scale.h"
+
 /* Helpers that a script calls may lack the preload, as long as they do little of the work. */
 #define UNLOADED_SHARE_LIMIT 0.1
 

@@ -78,15 +78,11 @@ static bool ask_report(struct checking *checking)
                 strings_add(state->arena, &checking->arguments, sweep->arguments.items[j].name);
     }
     text_split(state->arena, "summary --format=json --judged --quiet", ' ', &words);
-    resume_add_filters(state->arena, state->campaign, &words);
-    if (state->plan.goal.host)
-        strings_add(state->arena, &words,
-                    arena_format(state->arena, "--where=host=%s", state->plan.goal.host));
-    strings_add(state->arena, &words, "--");
-    strings_add(state->arena, &words, state->flags->store);
+    resume_add_filters(state->arena, state->campaign, state->plan.goal.host, &words);
+
     return sink_commit(state->sink, state->error) &&
-           sibling_run(state->arena, "pb-report", &words, &(struct child){.in = {STREAM_DISCARD}},
-                       &(struct line_taker){take_line, checking}, state->error) == EXIT_DONE;
+           sibling_ask(state->arena, "pb-report", &words, state->flags->store,
+                       &(struct line_taker){take_line, checking}, state->error);
 }
 
 bool precision_raise_goals(struct state *state)

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "collect/run/libraries.h"
-#include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 enum { INTERPRETER_DEPTH = 4 };
 

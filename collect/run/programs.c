@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "collect/campaign/words.h"
-#include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 #define WRAPPERS                                                                                   \
     " env exec command time taskset numactl nice ionice chrt stdbuf setarch setsid nohup timeout " \

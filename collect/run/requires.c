@@ -4,7 +4,7 @@
 
 #include "collect/run/jobs.h"
 #include "collect/run/libraries.h"
-#include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 static bool exists(struct arena *arena, const struct job *job, const char *name)
 {

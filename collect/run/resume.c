@@ -249,9 +249,12 @@ static void add_filter(struct arena *arena, const char *key, const struct string
     strings_add(arena, words, arena_format(arena, "--where=%s", filter_text(arena, key, values)));
 }
 
-void resume_add_filters(struct arena *arena, const struct campaign *campaign, struct strings *words)
+void resume_add_filters(struct arena *arena, const struct campaign *campaign, const char *host,
+                        struct strings *words)
 {
     struct strings benchmarks = {0};
+    if (host)
+        add_filter(arena, "host", &(struct strings){&host, 1}, words);
     for (size_t i = 0; i < campaign->labels.count; i++)
         add_filter(arena, campaign->labels.items[i].name,
                    &(struct strings){&campaign->labels.items[i].value, 1}, words);
@@ -265,20 +268,17 @@ void resume_add_filters(struct arena *arena, const struct campaign *campaign, st
         add_filter(arena, "benchmark", &benchmarks, words);
 }
 
-static bool call_tally(struct arena *arena, struct strings *words, const char *store,
-                       const struct line_taker *taker, struct error *error)
+static bool skip_line(void *context, const struct lines *lines, struct error *error)
 {
-    struct child child = {.in = {STREAM_DISCARD}, .out = {STREAM_DISCARD}};
-    strings_add(arena, words, "--");
-    strings_add(arena, words, store);
-    return sibling_run(arena, "pb-store", words, &child, taker, error) == EXIT_DONE;
+    (void)context, (void)lines, (void)error;
+    return true;
 }
 
 bool resume_check_store(struct arena *arena, const char *store, struct error *error)
 {
     struct strings words = {0};
     text_split(arena, "tally --where=benchmark=", ' ', &words);
-    return call_tally(arena, &words, store, NULL, error);
+    return sibling_ask(arena, "pb-store", &words, store, &(struct line_taker){skip_line}, error);
 }
 
 bool resume_from_store(const struct resuming *resuming, struct error *error)
@@ -288,7 +288,7 @@ bool resume_from_store(const struct resuming *resuming, struct error *error)
     struct strings words = {0}, metrics = {0};
     begin(&reading, resuming);
     strings_add(&reading.arena, &words, "tally");
-    resume_add_filters(&reading.arena, campaign, &words);
+    resume_add_filters(&reading.arena, campaign, NULL, &words);
     strings_add_all(&reading.arena, &metrics, &resuming->events);
     for (size_t i = 0; i < campaign->pairings.count; i++) {
         const struct parse_settings *parse = &campaign->pairings.items[i].settings.parse;
@@ -299,8 +299,8 @@ bool resume_from_store(const struct resuming *resuming, struct error *error)
     for (size_t i = 0; i < metrics.count; i++)
         strings_add(&reading.arena, &words,
                     arena_format(&reading.arena, "--metric=%s", metrics.items[i]));
-    return end(&reading, call_tally(&reading.arena, &words, resuming->store,
-                                    &(struct line_taker){take_line, &reading}, error));
+    return end(&reading, sibling_ask(&reading.arena, "pb-store", &words, resuming->store,
+                                     &(struct line_taker){take_line, &reading}, error));
 }
 
 bool resume_from_file(const struct resuming *resuming, const char *path, struct error *error)

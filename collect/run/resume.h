@@ -13,13 +13,18 @@ struct resuming {
 
 /* Refuses a file that is no store, without reading its runs. */
 bool resume_check_store(struct arena *arena, const char *store, struct error *error);
-/* Enters the stored runs into the plan, says what was rebuilt or is lacking, and refuses a campaign
- * that contradicts the store. */
+/*
+ * Enters the stored runs into the plan, says what was rebuilt or is lacking, and refuses a campaign
+ * that contradicts the store.
+ */
 bool resume_from_store(const struct resuming *resuming, struct error *error);
 /* The same from a file that `pb-store tally` wrote. */
 bool resume_from_file(const struct resuming *resuming, const char *path, struct error *error);
-/* Adds the flags that choose the campaign's labels, for pb-store and pb-report. */
-void resume_add_filters(struct arena *arena, const struct campaign *campaign,
+/*
+ * Adds the flags that choose the campaign's labels and benchmarks, and the host unless that is
+ * NULL, for pb-store and pb-report.
+ */
+void resume_add_filters(struct arena *arena, const struct campaign *campaign, const char *host,
                         struct strings *words);
 
 #endif

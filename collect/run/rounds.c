@@ -106,9 +106,7 @@ static struct bonds bonds_of(const struct rounds *rounds, size_t point)
     const struct pairing *pairing = campaign_pairing(rounds->state->campaign, point);
     const struct pairing_bonds *found =
         &rounds->pairings[pairing - rounds->state->campaign->pairings.items];
-    return found
-        ->bonds[found->variants.of_points ? found->variants.of_points[point - pairing->first_point]
-                                          : 0];
+    return found->bonds[variant_of(&found->variants, pairing, point)];
 }
 
 struct place {

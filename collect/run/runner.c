@@ -9,6 +9,7 @@
 #include "collect/run/hooks.h"
 #include "collect/run/interrupt.h"
 #include "collect/run/machine.h"
+#include "collect/run/outlook.h"
 #include "collect/run/precision.h"
 #include "collect/run/requires.h"
 #include "collect/run/resume.h"
@@ -250,13 +251,13 @@ static int run_batch(struct state *state)
         state->builds.lenient = true;
         bool done = open_probes(state, &events) &&
                     builds_find(&state->builds, setup_failed, state, state->error) &&
-                    make_plan(state, &events, false) && closing_print_commands(state);
+                    make_plan(state, &events, false) && outlook_print_commands(state);
         return done ? EXIT_DONE : EXIT_NOT_DONE;
     }
     bool prepared = prepare(state, &events);
     int status = prepared ? EXIT_DONE : EXIT_NOT_DONE;
     if (prepared)
-        closing_announce(state);
+        outlook_announce(state);
     if (prepared && state->request->delegate)
         status = delegate(state, &events);
     else if (prepared && !measure(state))

@@ -41,9 +41,9 @@ struct request {
     struct observers observers;
 
     /*
-     * If set, it is called in place of the rounds, to have the missing runs made elsewhere and
-     * put in the store. It returns EXIT_DONE, after which the store is read again; EXIT_NOT_DONE;
-     * or RUNNER_DETACHED if they are still being made, so that `teardown` must wait.
+     * If set, it is called in place of the rounds, to have the missing runs made elsewhere and put
+     * in the store. It returns EXIT_DONE, after which the store is read again; EXIT_NOT_DONE; or
+     * RUNNER_DETACHED if they are still being made, so that `teardown` must wait.
      */
     int (*delegate)(void *context, const struct plan *plan, struct error *error);
     void *delegate_context;

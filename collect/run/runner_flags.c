@@ -4,7 +4,7 @@
 
 const struct flag runner_common_flags[] = {
     {"store", 's', FLAG_TEXT, AT(store), "FILE",
-     "where runs are kept; - writes records to standard output, and never resumes", "results.h5"},
+     "where runs are kept; - writes records to standard output, and never resumes", USUAL_STORE},
     {"dry-run", 0, FLAG_SWITCH, AT(dry_run), NULL,
      "print each command and the number of runs, and start nothing"},
     {"quiet", 'q', FLAG_SWITCH, AT(quiet), NULL, "print no progress and no closing table"},

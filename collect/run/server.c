@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "collect/parse/pattern.h"
+#include "collect/probe/tree.h"
 #include "collect/run/hooks.h"
 #include "collect/run/interrupt.h"
 #include "store/lib/base/message.h"
@@ -143,11 +144,11 @@ static void check_preloads(pid_t process, void *context)
         if (!process_has_mapped(process, path, strlen(path)) &&
             process_read(process, "maps", text, sizeof text) &&
             process_read(process, "comm", text, sizeof text))
-            server->preload_fault = arena_format(
-                &server->arena,
-                "the preload %s was not loaded by the server's %s: a wrapper drops LD_PRELOAD, "
-                "or the program is static or setuid",
-                path, text_trim(text));
+            server->preload_fault =
+                arena_format(&server->arena,
+                             "the preload %s was not loaded by the server's %s: a wrapper drops "
+                             "LD_PRELOAD, or the program is static or setuid",
+                             path, text_trim(text));
     }
 }
 

@@ -4,8 +4,10 @@
 
 #include "collect/run/state.h"
 
-/* Starts the trial's server unless it runs, waits until it is ready, and prepares it. False if the
- * supervisor fails. */
+/*
+ * Starts the trial's server unless it runs, waits until it is ready, and prepares it. False if the
+ * supervisor fails.
+ */
 bool server_ensure(struct state *state, const struct trial *trial, struct failure *failure);
 /* Why the server's figures would be of the wrong library, or NULL. */
 const char *server_preload_fault(const struct server *server);

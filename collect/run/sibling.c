@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "collect/run/interrupt.h"
-#include "store/lib/base/file.h"
 #include "store/lib/base/message.h"
+#include "store/lib/base/path.h"
 #include "store/lib/record/jsonl.h"
 
 struct listener {
@@ -100,4 +100,13 @@ int sibling_run(struct arena *arena, const char *name, const struct strings *arg
         error_write(error, "%s ended with status %d", name, child->status);
     strbuf_release(&listener.complaint);
     return done ? child->status : EXIT_NOT_DONE;
+}
+
+bool sibling_ask(struct arena *arena, const char *name, const struct strings *arguments,
+                 const char *store, const struct line_taker *taker, struct error *error)
+{
+    struct strings words = strings_with(arena, arguments, "--");
+    strings_add(arena, &words, store);
+    return sibling_run(arena, name, &words, &(struct child){.in = {STREAM_DISCARD}}, taker,
+                       error) == EXIT_DONE;
 }

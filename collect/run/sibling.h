@@ -18,4 +18,10 @@ struct line_taker {
 int sibling_run(struct arena *arena, const char *name, const struct strings *arguments,
                 struct child *child, const struct line_taker *taker, struct error *error);
 
+/*
+ * The usual call: the store comes last, there is no input, and the output is ours or the taker's.
+ */
+bool sibling_ask(struct arena *arena, const char *name, const struct strings *arguments,
+                 const char *store, const struct line_taker *taker, struct error *error);
+
 #endif

@@ -8,6 +8,7 @@
 #include "collect/run/sibling.h"
 #include "store/lib/base/file.h"
 #include "store/lib/base/message.h"
+#include "store/lib/base/path.h"
 #include "store/lib/record/jsonl.h"
 #include "store/lib/record/spool.h"
 

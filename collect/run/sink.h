@@ -1,6 +1,6 @@
 /*
- * Where a batch's records go: to its spool at once, and from there through pb-store into the
- * store when the caller finds the moment right. With the store "-", to standard output.
+ * Where a batch's records go: to its spool at once, and from there through pb-store into the store
+ * when the caller finds the moment right. With the store "-", to standard output.
  */
 #ifndef PB_RUN_SINK_H
 #define PB_RUN_SINK_H

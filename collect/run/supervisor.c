@@ -5,7 +5,7 @@
 
 #include "collect/run/interrupt.h"
 #include "collect/run/leftovers.h"
-#include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 /* Seconds between TERM and KILL. */
 #define COMMAND_GRACE 1.0

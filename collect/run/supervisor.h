@@ -2,8 +2,8 @@
  * Starts, watches and ends every command of a campaign. Each runs below a spawner, which ends the
  * command's whole tree when told to, at its time limit, or when this process dies.
  *
- * A call fails only if the supervisor itself does. What befalls a command, including that it
- * cannot be started, is in its outcome. Use a supervisor from the main thread.
+ * A call fails only if the supervisor itself does. What befalls a command, including that it cannot
+ * be started, is in its outcome. Use a supervisor from the main thread.
  */
 #ifndef PB_RUN_SUPERVISOR_H
 #define PB_RUN_SUPERVISOR_H
@@ -17,7 +17,8 @@ struct measuring {
     const struct counters *counters;
     double interval; /* seconds between samples of memory; 0 is the default */
     bool pss;
-    /* Stop each process at its exit, for exact memory figures and to see that it has the preloads.
+    /*
+     * Stop each process at its exit, for exact memory figures and to see that it has the preloads.
      */
     bool traced;
     struct memory_probe *server; /* sampled too while the job runs, or NULL */

@@ -15,7 +15,8 @@
 /* End everything and exit. The kernel sends it when pb-collect dies. */
 #define SIGNAL_QUIT SIGHUP
 
-/* On a rank, `pb-spawner --rank REQUEST PRELOADS WORD...` prints this and its reply in hexadecimal.
+/*
+ * On a rank, `pb-spawner --rank REQUEST PRELOADS WORD...` prints this and its reply in hexadecimal.
  */
 #define RANK_MARK "\036pb-rank "
 

@@ -1,6 +1,6 @@
 /*
- * The spawner starts, times and ends one command at a time. It is a small static program that
- * keeps no results, because a child's peak memory starts out as its parent's.
+ * The spawner starts, times and ends one command at a time. It is a small static program that keeps
+ * no results, because a child's peak memory starts out as its parent's.
  */
 #ifndef PB_SPAWNER_SPAWNER_H
 #define PB_SPAWNER_SPAWNER_H

@@ -1,5 +1,4 @@
 /* Reads each process of a tree at its exit, which is the last moment at which it has its memory. */
-#include <limits.h>
 #include <sys/ptrace.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -8,7 +7,8 @@
 #include "collect/probe/processes.h"
 #include "collect/spawner/spawner.h"
 
-/* While traced, a setuid program gains no rights and so takes preloads that it otherwise would not.
+/*
+ * While traced, a setuid program gains no rights and so takes preloads that it otherwise would not.
  */
 static bool is_privileged(const char *program)
 {

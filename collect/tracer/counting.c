@@ -1,4 +1,5 @@
-/* Counts straight into a shared file, so that nothing is left to do at an exit, a kill or an exec.
+/*
+ * Counts straight into a shared file, so that nothing is left to do at an exit, a kill or an exec.
  */
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,5 @@
-/* The file that the tracer counts into, mapped by every process of a run. Zeros are a fresh start.
+/*
+ * The file that the tracer counts into, mapped by every process of a run. Zeros are a fresh start.
  */
 #ifndef PB_TRACER_COUNTS_H
 #define PB_TRACER_COUNTS_H
@@ -54,8 +55,10 @@ struct counts {
     _Atomic uint32_t processes, tallies_used, lost_threads;
     int64_t origin_ns;                 /* set by pb-collect, on the monotonic clock */
     _Alignas(64) _Atomic int64_t peak; /* the largest heap of any one process */
-    /* One more than the largest heap in each span of time, or 0. When the spans are used up, each
-     * two become one. */
+    /*
+     * One more than the largest heap in each span of time, or 0. When the spans are used up, each
+     * two become one.
+     */
     _Alignas(64) _Atomic int32_t course_busy;
     uint32_t span_shift;
     int64_t course[COURSE_LENGTH];

@@ -3,6 +3,7 @@
 #include "report/chart/gnuplot.h"
 #include "report/view/view.h"
 #include "store/lib/base/file.h"
+#include "store/lib/base/path.h"
 
 static bool write_csv(const struct selection *selection, const struct panel *panel,
                       const char *path, struct error *error)
@@ -33,7 +34,7 @@ static bool write_panels(struct store *store, const struct chart_flags *flags, s
         const char *name = arena_format(&arena, "%s %s%s%s", panel->title ? panel->title : "",
                                         flags->query.metrics.items[0], flags->x ? " by " : "",
                                         flags->x ? flags->x : "");
-        const char *stem = path_join(&arena, atlas->folder, file_name_for(&arena, name));
+        const char *stem = path_join(&arena, atlas->folder, path_name_for(&arena, name));
         atlas->adjust(atlas->context, &single);
         done = figure_write(&single, atlas->style,
                             arena_format(&arena, "%s.%s", stem, atlas->ending), NULL, error) &&

@@ -1,5 +1,7 @@
-/* Makes figures from a store. A kind of chart is one file that defines a struct chart_kind, and a
- * line in chart.c. */
+/*
+ * Makes figures from a store. A kind of chart is one file that defines a struct chart_kind, and a
+ * line in chart.c.
+ */
 #ifndef PB_CHART_CHART_H
 #define PB_CHART_CHART_H
 
@@ -22,7 +24,8 @@ struct chart_flags {
 bool chart_make(struct store *store, const struct chart_flags *flags, struct figure *figure,
                 struct strings *warnings, struct error *error);
 
-/* Past these a figure could not be read: the values of --series, and the lines of a vertical list.
+/*
+ * Past these a figure could not be read: the values of --series, and the lines of a vertical list.
  */
 enum { CHART_SERIES_LIMIT = 500, CHART_CATEGORIES_LIMIT = 2000 };
 
@@ -92,8 +95,10 @@ void facet_slot(const struct facet *facet, size_t series, size_t x, double *left
 /* An axis of its x values as categories, with one more at the end unless that is NULL. */
 void facet_category_axis(struct charting *charting, const struct facet *facet, const char *more,
                          struct axis *axis);
-/* Says "failed" where the datum would be, if it has failed runs and no value. Returns whether it
- * has a value. */
+/*
+ * Says "failed" where the datum would be, if it has failed runs and no value. Returns whether it
+ * has a value.
+ */
 bool datum_mark_failure(struct charting *charting, struct panel *panel, const struct datum *datum,
                         double x);
 

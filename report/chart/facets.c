@@ -1,5 +1,7 @@
-/* Chooses each benchmark's metric and axes, and gives every value of the keys that are left a
- * panel. */
+/*
+ * Chooses each benchmark's metric and axes, and gives every value of the keys that are left a
+ * panel.
+ */
 #include <math.h>
 
 #include "report/chart/chart.h"

@@ -1,6 +1,6 @@
 /*
- * A figure, as chart kinds build it and script.c draws it: panels of plain marks, in base units.
- * It lives in one arena, and borrows its text.
+ * A figure, as chart kinds build it and script.c draws it: panels of plain marks, in base units. It
+ * lives in one arena, and borrows its text.
  */
 #ifndef PB_CHART_FIGURE_H
 #define PB_CHART_FIGURE_H
@@ -49,7 +49,8 @@ enum layer_kind {
 /* For a layer that belongs to no series. */
 #define INK SIZE_MAX
 
-/* In a line, a mark with a NaN leaves a gap. A NaN in a rule or a text stands for the axis's end.
+/*
+ * In a line, a mark with a NaN leaves a gap. A NaN in a rule or a text stands for the axis's end.
  */
 struct layer {
     enum layer_kind kind;
@@ -102,8 +103,10 @@ void axis_of_metric(struct axis *axis, const struct meaning *meaning);
 /* A tick at 0, 1, 2... for each label. */
 void axis_of_categories(struct figure *figure, struct axis *axis, const char *name,
                         const struct strings *labels);
-/* For an argument's ascending values: a log scale if they grow by a factor, and ticks such as 64,
- * 1Ki and 1Mi. */
+/*
+ * For an argument's ascending values: a log scale if they grow by a factor, and ticks such as 64,
+ * 1Ki and 1Mi.
+ */
 void axis_of_numbers(struct figure *figure, struct axis *axis, const char *name,
                      const double *values, size_t count);
 /* The range that the panel's marks cover along one axis. False if there is none. */

@@ -7,6 +7,7 @@
 #include "store/lib/base/child.h"
 #include "store/lib/base/file.h"
 #include "store/lib/base/message.h"
+#include "store/lib/base/path.h"
 
 enum { NO_TERMINAL = 77, USUAL_COLUMNS = 100, PICTURE_LIMIT = 1024 * 1024 * 1024 };
 
@@ -149,9 +150,7 @@ static bool write_latex(const struct figure *figure, const struct style *style, 
     static const char own[] = "{pbfigure}";
     struct arena *arena = figure->arena;
     struct strbuf script = {0}, tex = {0}, pdf = {0}, text = {0};
-    char *folder =
-        path_join(arena, getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp",
-                  "permbench-XXXXXX");
+    char *folder = path_join(arena, path_temporary_folder(), "permbench-XXXXXX");
     if (!mkdtemp(folder))
         return error_system(error, "cannot make a temporary folder");
     const char *files[] = {path_join(arena, folder, "pbfigure.tex"),

@@ -9,8 +9,10 @@ bool medium_of(const char *path, enum medium *medium, struct error *error);
 /* Adds the picture's bytes. Not for LaTeX, which is two files. */
 bool figure_render(const struct figure *figure, const struct style *style, enum medium medium,
                    struct strbuf *picture, struct error *error);
-/* To a file, or without one to standard output. `script` may name a file for the script. A failure
- * leaves earlier files as they were. */
+/*
+ * To a file, or without one to standard output. `script` may name a file for the script. A failure
+ * leaves earlier files as they were.
+ */
 bool figure_write(const struct figure *figure, const struct style *style, const char *path,
                   const char *script, struct error *error);
 

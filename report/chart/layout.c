@@ -69,8 +69,10 @@ static double widest_tick(const struct settled_axis *axis)
     return (double)widest;
 }
 
-/* Drops the labels that would touch the last one kept. `each` is a label's extent, or 0 for its
- * width. */
+/*
+ * Drops the labels that would touch the last one kept. `each` is a label's extent, or 0 for its
+ * width.
+ */
 static size_t thin_ticks(struct settled_axis *axis, double length, double letter, double each,
                          bool drop)
 {

@@ -1,5 +1,7 @@
-/* Where each part of a figure goes, so that no text covers data or other text. Lengths are in
- * inches. */
+/*
+ * Where each part of a figure goes, so that no text covers data or other text. Lengths are in
+ * inches.
+ */
 #ifndef PB_CHART_LAYOUT_H
 #define PB_CHART_LAYOUT_H
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "store/lib/record/scale.h"
+
 #define MARGIN 0.05
 
 enum { WANTED_TICKS = 5, TICK_LIMIT = 700 };

@@ -1,5 +1,4 @@
 /* One metric against another: a point for each target, with the intervals of both medians. */
-#include <math.h>
 
 #include "report/chart/chart.h"
 

@@ -103,8 +103,8 @@ static void add_legend(const struct writing *writing)
                           left, middle - half, right, middle + half, color_of(writing, i));
         } else {
             strbuf_format(writing->out,
-                          "set arrow from screen %.5f, %.5f to screen %.5f, %.5f nohead lw %g "
-                          "lc rgb \"#%06x\"\n",
+                          "set arrow from screen %.5f, %.5f to screen %.5f, %.5f nohead lw %g lc "
+                          "rgb \"#%06x\"\n",
                           left, middle, right, middle, writing->style->line_width,
                           color_of(writing, i));
             strbuf_format(

@@ -12,8 +12,10 @@ struct style {
     double width, height; /* of the whole figure in inches, or 0 */
 };
 
-/* "paper", "slides", or a file that overrides some of paper's settings. `size` is like 3.3x2in, or
- * NULL. */
+/*
+ * "paper", "slides", or a file that overrides some of paper's settings. `size` is like 3.3x2in, or
+ * NULL.
+ */
 bool style_load(struct arena *arena, const char *name, const char *size, struct style *style,
                 struct error *error);
 

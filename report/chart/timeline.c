@@ -1,5 +1,4 @@
 /* A sampled series over the time of each point's latest run that has it. */
-#include <math.h>
 
 #include "report/chart/chart.h"
 #include "store/lib/hdf5/offer.h"

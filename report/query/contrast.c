@@ -1,18 +1,16 @@
 #include "report/query/contrast.h"
 
-#include <math.h>
-
 #include "report/query/verdict.h"
+#include "store/lib/base/amount.h"
 #include "store/lib/base/names.h"
-#include "store/lib/base/number.h"
 #include "store/lib/hdf5/offer.h"
 
 #define USUAL_THRESHOLD 0.02
 
 const struct flag contrast_flag_table[] = {
-    {"baseline", 'b', FLAG_TEXT, offsetof(struct contrast_flags, baseline), "KEY=VALUE",
+    {"baseline", 0, FLAG_TEXT, offsetof(struct contrast_flags, baseline), "KEY=VALUE",
      "what the key's other values are set against; a bare name is a target"},
-    {"candidate", 'c', FLAG_TEXT, offsetof(struct contrast_flags, candidate), "KEY=VALUE",
+    {"candidate", 0, FLAG_TEXT, offsetof(struct contrast_flags, candidate), "KEY=VALUE",
      "set only this value against it"},
     {"threshold", 0, FLAG_LIST, offsetof(struct contrast_flags, thresholds), "[METRIC=]PERCENT",
      "the least change that matters (default 2%)"},
@@ -129,7 +127,8 @@ static bool add_line(struct pairing_up *pairing, const struct meeting *meeting, 
     line.worked = line.before.count > 0;
     if (pairing->contrasts->key)
         pairs_set(pairing->arena, &line.keys, pairing->contrasts->key, line.candidate);
-    /* Where a point of nothing but rows failed on one side, the other side's rows have the lines.
+    /*
+     * Where a point of nothing but rows failed on one side, the other side's rows have the lines.
      */
     bool told_by_rows = !meeting->any->parent && meeting->has_rows && !line.before.count &&
                         !line.after.count &&

@@ -38,8 +38,10 @@ struct derived_block derive_block(struct derivations *derivations,
                                   const struct scan_request *request, const struct cohorts *cohorts,
                                   const struct block *block, struct arena *arena);
 
-/* The stored metric that a name stands for: itself, or its only variant, such as cycles:u. NULL if
- * there is none. */
+/*
+ * The stored metric that a name stands for: itself, or its only variant, such as cycles:u. NULL if
+ * there is none.
+ */
 const char *metric_named(const struct strings *metrics, const char *name);
 
 #endif

@@ -1,5 +1,7 @@
-/* Arithmetic on named numbers: + - * / ^, parentheses, and abs, sqrt, exp, log, log2, log10, min
- * and max. */
+/*
+ * Arithmetic on named numbers: + - * / ^, parentheses, and abs, sqrt, exp, log, log2, log10, min
+ * and max.
+ */
 #ifndef PB_QUERY_EXPRESSION_H
 #define PB_QUERY_EXPRESSION_H
 

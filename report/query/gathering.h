@@ -25,8 +25,10 @@ struct gathering {
 void cohorts_choose(struct gathering *gathering);
 /* choice.c: fills in the selection's metrics and the request. */
 void metrics_choose(struct gathering *gathering);
-/* choice.c: the meaning of the selection's Nth metric in a benchmark, or NULL if it is not wanted
- * there. */
+/*
+ * choice.c: the meaning of the selection's Nth metric in a benchmark, or NULL if it is not wanted
+ * there.
+ */
 const struct meaning *metric_wanted(const struct gathering *gathering,
                                     const struct stored_benchmark *benchmark, size_t metric,
                                     enum metric_place place);
@@ -34,5 +36,8 @@ const struct meaning *metric_wanted(const struct gathering *gathering,
 bool groups_gather(struct gathering *gathering, struct scan *scan);
 /* order.c: fills in the selection's keys, and its groups in their order. */
 void groups_order(struct gathering *gathering);
+/* advice.c: adds the selection's warnings; sets the error for a selection without groups. */
+void advice_warn(struct gathering *gathering);
+void advice_explain_empty(struct gathering *gathering);
 
 #endif

@@ -2,7 +2,6 @@
 #include "report/query/gathering.h"
 #include "report/query/samples.h"
 #include "store/lib/base/hash.h"
-#include "store/lib/hdf5/offer.h"
 
 struct grouping {
     struct gathering *gathering;

@@ -126,81 +126,6 @@ static void finish_groups(struct gathering *gathering)
     }
 }
 
-/* What a host's first batch says of its hardware, or its name where none does. */
-static const char *hardware_of(struct gathering *gathering, struct pairs *known, const char *host)
-{
-    const struct catalogue *catalogue = store_catalogue(gathering->store);
-    struct batch batch;
-    struct error unreadable;
-    for (size_t i = 0; i < catalogue->batches.count && !pairs_get(known, host); i++)
-        if (text_equal(catalogue->batches.items[i].host, host) &&
-            store_read_batch(gathering->store, i, gathering->arena, &batch, &unreadable) &&
-            pairs_get(&batch.machine, "cpu") && pairs_get(&batch.machine, "cores"))
-            pairs_set(gathering->arena, known, host,
-                      arena_format(gathering->arena, "%s %s", pairs_get(&batch.machine, "cpu"),
-                                   pairs_get(&batch.machine, "cores")));
-    if (!pairs_get(known, host))
-        pairs_set(gathering->arena, known, host, host);
-    return pairs_get(known, host);
-}
-
-static void add_warnings(struct gathering *gathering)
-{
-    struct selection *selection = gathering->selection;
-    struct pairs hardware = {0};
-    for (size_t i = 0; i < selection->derivations.count; i++) {
-        const struct derivation *derivation = &selection->derivations.items[i];
-        if (derivation->undefined)
-            strings_add(gathering->arena, &selection->warnings,
-                        arena_format(gathering->arena,
-                                     "%s has no value %ju time%s, as for a division by zero",
-                                     derivation->meaning.metric, (uintmax_t)derivation->undefined,
-                                     plural(derivation->undefined)));
-    }
-    for (size_t i = 0; i < selection->groups.count; i++) {
-        const struct strings *hosts = &selection->groups.items[i]->hosts;
-        for (size_t j = 1; j < hosts->count; j++) {
-            if (text_equal(hardware_of(gathering, &hardware, hosts->items[0]),
-                           hardware_of(gathering, &hardware, hosts->items[j])))
-                continue;
-            strings_add(
-                gathering->arena, &selection->warnings,
-                arena_format(
-                    gathering->arena,
-                    "runs from unlike machines are pooled (%s and %s); --by host keeps them apart",
-                    hosts->items[0], hosts->items[j]));
-            return;
-        }
-    }
-}
-
-static void report_empty(struct gathering *gathering)
-{
-    struct error *error = gathering->error;
-    const char *path = store_path(gathering->store);
-    for (size_t i = 0; i < gathering->filters.count; i++) {
-        const struct filter *filter = &gathering->filters.items[i];
-        struct strings values = {0};
-        bool any = false;
-        store_key_values(gathering->store, filter->key, gathering->arena, &values);
-        for (size_t j = 0; j < values.count; j++)
-            any |= filter_accepts(filter, values.items[j]);
-        if (values.count && !any) {
-            error_write(error, "--where %s: no run of %s matches", filter->text, path);
-            error_list(error, arena_format(gathering->arena, "%s has the values", filter->key),
-                       values.items, values.count);
-            return;
-        }
-    }
-    if (!store_catalogue(gathering->store)->run_count)
-        error_write(error, "%s holds no runs yet", path);
-    else
-        error_write(error, "no run of %s matches%s; `pb-store list %s` shows what it holds", path,
-                    gathering->named.count ? " and has that metric" : "", path);
-    for (size_t i = 0; i < gathering->selection->warnings.count; i++)
-        error_write_after(error, "; %s", gathering->selection->warnings.items[i]);
-}
-
 struct selection *query_select(struct arena *arena, struct store *store, const struct query *asked,
                                struct error *error)
 {
@@ -228,9 +153,9 @@ struct selection *query_select(struct arena *arena, struct store *store, const s
         return NULL;
     finish_groups(&gathering);
     groups_order(&gathering);
-    add_warnings(&gathering);
+    advice_warn(&gathering);
     if (selection->groups.count || query.allow_empty)
         return selection;
-    report_empty(&gathering);
+    advice_explain_empty(&gathering);
     return NULL;
 }

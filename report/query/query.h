@@ -107,12 +107,14 @@ struct selection {
 struct selection *query_select(struct arena *arena, struct store *store, const struct query *asked,
                                struct error *error);
 
+struct strings selection_key_names(const struct selection *selection);
 /* The key, or NULL. */
 const struct key *selection_key(const struct selection *selection, const char *name);
 /* The same, with an error that names `flag` and lists the keys there are. */
 const struct key *selection_need_key(const struct selection *selection, const char *name,
                                      const char *flag, struct error *error);
-/* The key's value that was typed, or that a build's or batch's prefix stands for. NULL on failure.
+/*
+ * The key's value that was typed, or that a build's or batch's prefix stands for. NULL on failure.
  */
 const char *key_value_named(const struct key *key, const char *flag, const char *typed,
                             struct error *error);
@@ -131,9 +133,6 @@ const char *keys_text(struct arena *arena, const struct pairs *keys);
 /* Whether a row's keys pass the selection's filters on the row keys of its benchmark. */
 bool selection_accepts_row(const struct selection *selection,
                            const struct stored_benchmark *benchmark, const struct pairs *keys);
-/* A value as people read it: the id of a build or batch is cut to a prefix that selects it. */
-const char *key_value_shown(struct arena *arena, const char *key, const char *value);
-
 /* Adds every target of the store's campaigns, in their order. */
 void campaign_targets(const struct store *store, struct names *targets);
 /* Each is NULL if the store does not say. */

@@ -3,8 +3,6 @@
 #include "store/lib/base/message.h"
 #include "store/lib/base/names.h"
 
-enum { ID_SHOWN = 8 };
-
 const struct key *selection_key(const struct selection *selection, const char *name)
 {
     for (size_t i = 0; i < selection->keys.count; i++)
@@ -13,15 +11,21 @@ const struct key *selection_key(const struct selection *selection, const char *n
     return NULL;
 }
 
+struct strings selection_key_names(const struct selection *selection)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < selection->keys.count; i++)
+        strings_add(selection->arena, &names, selection->keys.items[i].name);
+    return names;
+}
+
 const struct key *selection_need_key(const struct selection *selection, const char *name,
                                      const char *flag, struct error *error)
 {
     const struct key *key = selection_key(selection, name);
-    struct strings names = {0};
     if (key)
         return key;
-    for (size_t i = 0; i < selection->keys.count; i++)
-        strings_add(selection->arena, &names, selection->keys.items[i].name);
+    struct strings names = selection_key_names(selection);
     error_write(error, "%s: the selected runs have no key \"%s\"", flag, name);
     error_list(error, "they have", names.items, names.count);
     error_suggest(error, name, names.items, names.count);
@@ -80,15 +84,6 @@ bool selection_accepts_row(const struct selection *selection,
             return false;
     }
     return true;
-}
-
-const char *key_value_shown(struct arena *arena, const char *key, const char *value)
-{
-    if (value && !*value)
-        return "\"\"";
-    bool is_id = value && (text_equal(key, "build") || text_equal(key, "batch")) &&
-                 strlen(value) >= 2 * ID_SHOWN && !value[strspn(value, "0123456789abcdef")];
-    return is_id ? arena_bytes(arena, value, ID_SHOWN) : value;
 }
 
 void campaign_targets(const struct store *store, struct names *targets)

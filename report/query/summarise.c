@@ -4,8 +4,10 @@
 #include "report/query/query.h"
 #include "store/lib/base/parallel.h"
 
-/* From here on a summary takes little room beside its values, and much time beside a thread's
- * start. */
+/*
+ * From here on a summary takes little room beside its values, and much time beside a thread's
+ * start.
+ */
 enum { LARGE_SAMPLE = 512 };
 
 struct large_samples {

@@ -21,8 +21,10 @@ struct noise {
     bool coarse; /* most neighbours are equal, as with counts of pages */
 };
 
-/* Whether the differences of positive values are likelier on a log scale, as in Box and Cox's
- * choice. */
+/*
+ * Whether the differences of positive values are likelier on a log scale, as in Box and Cox's
+ * choice.
+ */
 static bool noise_is_relative(const double *values, size_t count, double max)
 {
     double squares = 0, log_squares = 0, log_mean = log(values[0] / max) / (double)count;

@@ -7,8 +7,8 @@
 enum { LEVEL_LEAST_LENGTH = 3 };
 
 /*
- * Writes the index of the first value of each new level to `starts`, which has room for `count`,
- * in ascending order. Returns how many there are.
+ * Writes the index of the first value of each new level to `starts`, which has room for `count`, in
+ * ascending order. Returns how many there are.
  */
 size_t stats_changes(const double *values, size_t count, size_t *starts);
 

@@ -7,8 +7,10 @@
 #include "report/stats/summary.h"
 
 struct shift {
-    /* Hodges-Lehmann estimates: candidate / baseline if all values are above 0, else their
-     * difference. The other one is NaN. */
+    /*
+     * Hodges-Lehmann estimates: candidate / baseline if all values are above 0, else their
+     * difference. The other one is NaN.
+     */
     struct estimate ratio, difference;
     double p; /* Mann-Whitney, two-sided */
 };

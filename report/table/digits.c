@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "store/lib/record/scale.h"
+
 enum { LEAST_DIGITS = 2, USUAL_DIGITS = 3, MOST_DIGITS = 6, MOST_DECIMALS = 6 };
 
 /* Beyond this a number is written with an exponent. */

@@ -4,6 +4,7 @@
 
 #include "report/stats/summary.h"
 #include "report/table/table.h"
+#include "store/lib/record/scale.h"
 #include "store/lib/record/unit.h"
 
 /* How to write the numbers that belong with one estimate. */

@@ -1,4 +1,5 @@
-/* For the page: its script sorts by each cell's data-value, and shows long tables a part at a time.
+/*
+ * For the page: its script sorts by each cell's data-value, and shows long tables a part at a time.
  */
 #include "report/table/table.h"
 #include "store/lib/base/markup.h"

@@ -5,9 +5,9 @@
 #include "store/lib/base/strbuf.h"
 
 /*
- * Adds source that prints the text as typed and needs no package. Scripts that pdflatex has no
- * font for, such as Chinese, are kept for XeLaTeX, LuaLaTeX and the CJK package, and otherwise
- * print as code points, so that the document always compiles.
+ * Adds source that prints the text as typed and needs no package. Scripts that pdflatex has no font
+ * for, such as Chinese, are kept for XeLaTeX, LuaLaTeX and the CJK package, and otherwise print as
+ * code points, so that the document always compiles.
  */
 void tex_add_text(struct strbuf *out, const char *text);
 

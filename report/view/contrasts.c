@@ -13,8 +13,8 @@ static void add_exact(const struct contrasts *contrasts, struct arena *arena, st
 {
     struct strings columns = {0};
     text_split(arena,
-               "metric,unit,baseline_n,n,baseline_median,median,ratio,ratio_low,ratio_high,p,p_"
-               "adjusted,verdict,"
+               "metric,unit,baseline_n,n,baseline_median,median,ratio,ratio_low,ratio_high,"
+               "p,p_adjusted,verdict,"
                "difference,difference_low,difference_high,baseline_failed,failed",
                ',', &columns);
     add_exact_columns(arena, table, &contrasts->keys, &columns);

@@ -2,14 +2,6 @@
 
 #include "store/lib/base/number.h"
 
-struct strings selection_key_names(const struct selection *selection)
-{
-    struct strings names = {0};
-    for (size_t i = 0; i < selection->keys.count; i++)
-        strings_add(selection->arena, &names, selection->keys.items[i].name);
-    return names;
-}
-
 void add_exact_columns(struct arena *arena, struct table *table, const struct strings *keys,
                        const struct strings *others)
 {

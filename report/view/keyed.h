@@ -9,9 +9,8 @@ struct key_sets {
     LIST_OF(const struct pairs *);
 };
 
-struct strings selection_key_names(const struct selection *selection);
-
-/* Adds a column for each key, and then the others. A key named like one of those becomes key.NAME.
+/*
+ * Adds a column for each key, and then the others. A key named like one of those becomes key.NAME.
  */
 void add_exact_columns(struct arena *arena, struct table *table, const struct strings *keys,
                        const struct strings *others);

@@ -3,6 +3,7 @@
 #include "store/lib/base/markup.h"
 #include "store/lib/base/names.h"
 #include "store/lib/base/number.h"
+#include "store/lib/record/scale.h"
 
 enum { FAILURES_SHOWN = 100, OUTPUT_SHOWN = 4000, ORIGINS_SHOWN = 20 };
 

@@ -76,8 +76,10 @@ void mark_best(struct cell **cells, size_t count, enum direction better)
             cells[i]->tone = TONE_BEST;
 }
 
-/* A printed table is the rows of one point that differ in their numbers alone; without any, all its
- * rows. */
+/*
+ * A printed table is the rows of one point that differ in their numbers alone; without any, all its
+ * rows.
+ */
 static size_t printed_table(const struct group *group, struct names *tables)
 {
     struct strbuf identity = {0};

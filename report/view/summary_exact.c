@@ -1,4 +1,5 @@
-/* The summary as CSV and JSON have it: a line for each group and metric, made when it is printed.
+/*
+ * The summary as CSV and JSON have it: a line for each group and metric, made when it is printed.
  */
 #include <math.h>
 
@@ -49,8 +50,8 @@ void summaries_exact(const struct summaries *summaries)
     *exact = (struct exact_summary){selection_key_names(summaries->selection), summaries->fractions,
                                     percentiles->count};
     text_split(arena,
-               "metric,unit,n,failed,mean,sd,median,median_low,median_high,min,max,mean_low,mean_"
-               "high,outliers",
+               "metric,unit,n,failed,mean,sd,median,median_low,median_high,min,max,"
+               "mean_low,mean_high,outliers",
                ',', &columns);
     for (size_t i = 0; i < percentiles->count; i++)
         strings_add(

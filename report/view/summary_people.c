@@ -1,5 +1,4 @@
 /* The summary as people read it: a table for each benchmark, or for each of its metrics. */
-#include <math.h>
 
 #include "report/view/summaries.h"
 

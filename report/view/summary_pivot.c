@@ -1,5 +1,4 @@
 /* The summary's medians, with a column for each value of one key. */
-#include <math.h>
 
 #include "report/view/summaries.h"
 #include "store/lib/base/names.h"

@@ -1,5 +1,4 @@
 /* Which target won a benchmark, by the geometric mean over the points where none failed. */
-#include <math.h>
 
 #include "report/query/verdict.h"
 #include "report/stats/geomean.h"

@@ -1,5 +1,7 @@
-/* The least that timing a program can report: the median of bare rounds of clone, exec and wait.
- * Usage: floor PROGRAM ROUNDS */
+/*
+ * The least that timing a program can report: the median of bare rounds of clone, exec and wait.
+ * Usage: floor PROGRAM ROUNDS
+ */
 #include <sched.h>
 #include <signal.h>
 #include <stdalign.h>

@@ -3,6 +3,7 @@
 
 #include "collect/campaign/range.h"
 #include "collect/campaign/words.h"
+#include "store/lib/base/amount.h"
 #include "store/lib/base/number.h"
 #include "tests/unit/unit.h"
 

@@ -1,7 +1,7 @@
 /*
  * Runs a helper such as pb-store or gnuplot, with no shell. Measured commands go through the
- * spawner instead. Zero the struct, fill in its first part, then call child_run, or child_start
- * and child_finish. The child starts with default signal handling.
+ * spawner instead. Zero the struct, fill in its first part, then call child_run, or child_start and
+ * child_finish. The child starts with default signal handling.
  */
 #ifndef PB_BASE_CHILD_H
 #define PB_BASE_CHILD_H

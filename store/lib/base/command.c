@@ -7,6 +7,7 @@
 #include "store/lib/base/flags.h"
 #include "store/lib/base/help.h"
 #include "store/lib/base/message.h"
+#include "store/lib/base/nearest.h"
 
 const char permbench_version[] = PERMBENCH_VERSION;
 
@@ -26,7 +27,7 @@ static bool report_mistyped(const struct program *program, struct arena *arena, 
     for (const struct command *const *command = program->commands; *command; command++)
         strings_add(arena, &names, (*command)->name);
     if (program->fallback &&
-        (*word == '-' || access(word, F_OK) == 0 || !text_nearest(word, names.items, names.count)))
+        (*word == '-' || access(word, F_OK) == 0 || !nearest_name(word, names.items, names.count)))
         return false;
     error_write(error, "unknown subcommand \"%s\"", word);
     if (!error_suggest(error, word, names.items, names.count))

@@ -1,6 +1,6 @@
 /*
- * Subcommands and their flags. One table gives parsing, defaults, --help, the manual page and
- * shell completion. A subcommand's file defines its struct command; main.c lists them.
+ * Subcommands and their flags. One table gives parsing, defaults, --help, the manual page and shell
+ * completion. A subcommand's file defines its struct command; main.c lists them.
  */
 #ifndef PB_BASE_COMMAND_H
 #define PB_BASE_COMMAND_H

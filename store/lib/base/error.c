@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdarg.h>
 
-#include "store/lib/base/text.h"
+#include "store/lib/base/nearest.h"
 
 enum { NAMES_LISTED = 40 };
 
@@ -60,7 +60,7 @@ void error_write_after(struct error *error, const char *format, ...)
 
 bool error_suggest(struct error *error, const char *typed, const char *const *names, size_t count)
 {
-    const char *nearest = text_nearest(typed, names, count);
+    const char *nearest = nearest_name(typed, names, count);
     if (nearest)
         error_write_after(error, "; did you mean \"%s\"?", nearest);
     return nearest != NULL;

@@ -1,14 +1,13 @@
 #include "store/lib/base/file.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/lib/base/random.h"
+#include "store/lib/base/path.h"
 
 enum { READ_SIZE = 64 * 1024 };
 
@@ -89,8 +88,7 @@ static bool replace_regular(const char *path, const struct stat *earlier, const 
                             size_t size)
 {
     struct arena arena = {0};
-    char *draft =
-        arena_format(&arena, "%s/.draft-%016" PRIx64, path_folder(&arena, path), random_seed());
+    char *draft = path_draft(&arena, path);
     int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     bool done = descriptor >= 0 && write_and_close(descriptor, bytes, size) &&
                 (!earlier || chmod(draft, earlier->st_mode & 0777) == 0) &&
@@ -120,11 +118,17 @@ bool file_replace(const char *path, const void *bytes, size_t size, struct error
     return done || error_system(error, "cannot write %s", path);
 }
 
+bool file_replace_or_print(const char *path, const struct strbuf *text, struct error *error)
+{
+    if (strcmp(path, "-") != 0)
+        return file_replace(path, text->text, text->length, error);
+    return fwrite(strbuf_text(text), 1, text->length, stdout) == text->length ||
+           error_system(error, "cannot write to standard output");
+}
+
 int file_temporary(struct error *error)
 {
-    const char *folder = getenv("TMPDIR");
-    if (!folder || !*folder)
-        folder = "/tmp";
+    const char *folder = path_temporary_folder();
     struct strbuf path = {0};
     strbuf_format(&path, "%s/permbench-XXXXXX", folder);
     int descriptor = mkostemp(path.text, O_CLOEXEC);
@@ -163,90 +167,4 @@ bool folder_make(const char *path, struct error *error)
     } while (done && path[start.length]);
     strbuf_release(&start);
     return done;
-}
-
-char *path_join(struct arena *arena, const char *folder, const char *path)
-{
-    if (*path == '/' || !folder || !*folder)
-        return arena_text(arena, path);
-    while (path[0] == '.' && path[1] == '/')
-        path += 1 + strspn(path + 1, "/");
-    if (!*path || strcmp(path, ".") == 0)
-        return arena_text(arena, folder);
-    return arena_format(arena, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-                        path);
-}
-
-char *path_folder(struct arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return arena_text(arena, ".");
-    return arena_bytes(arena, path, slash == path ? 1 : (size_t)(slash - path));
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static char *if_executable(char *path)
-{
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0 ? path
-                                                                                        : NULL;
-}
-
-char *path_find_program(struct arena *arena, const char *name, const char *search,
-                        const char *folder)
-{
-    if (strchr(name, '/'))
-        return if_executable(path_join(arena, folder, name));
-    if (!search)
-        search = getenv("PATH");
-    char *entries = arena_text(arena, search ? search : "/usr/local/bin:/usr/bin:/bin");
-    for (const char *entry; *name && (entry = strsep(&entries, ":"));) {
-        char *path = path_join(arena, path_join(arena, folder, *entry ? entry : "."), name);
-        if (if_executable(path))
-            return path;
-    }
-    return NULL;
-}
-
-char *path_own(struct arena *arena, const char *place, const char *name, struct error *error)
-{
-    char program[PATH_MAX];
-    ssize_t length = readlink("/proc/self/exe", program, sizeof program - 1);
-    if (length < 0) {
-        error_write_system(error, "cannot find %s, since /proc/self/exe is unreadable", name);
-        return NULL;
-    }
-    program[length] = '\0';
-    /* Programs lie one folder below the prefix, and the tests' programs two. */
-    const char *prefix = path_folder(arena, path_folder(arena, program));
-    const char *prefixes[] = {prefix, path_folder(arena, prefix)};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        char *path = path_join(arena, path_join(arena, prefixes[i], place), name);
-        if (access(path, F_OK) == 0)
-            return path;
-    }
-    error_write(error, "%s is missing from %s; build or install permbench again", name,
-                path_join(arena, prefix, place));
-    return NULL;
-}
-
-char *file_name_for(struct arena *arena, const char *text)
-{
-    enum { LONGEST = 150 };
-    char *name = arena_bytes(arena, text, strnlen(text, LONGEST)), hash[HASH_TEXT_SIZE];
-    bool changed = text[strlen(name)] != '\0';
-    for (char *at = name; *at; at++) {
-        bool harmless =
-            isalnum((unsigned char)*at) || *at == '=' || (at > name && strchr("_.-", *at));
-        changed |= !harmless && *at != ' ';
-        *at = harmless ? *at : *at == ' ' ? '+' : '_';
-    }
-    hash_print(hash_bytes(text, strlen(text)), hash);
-    return changed || !*name ? arena_format(arena, "%s-%.6s", name, hash) : name;
 }

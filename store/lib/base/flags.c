@@ -1,5 +1,7 @@
 #include "store/lib/base/flags.h"
 
+#include "store/lib/base/amount.h"
+#include "store/lib/base/nearest.h"
 #include "store/lib/base/number.h"
 
 struct parsing {
@@ -119,7 +121,7 @@ static bool report_unknown(struct parsing *parsing, const char *word)
     FOR_FLAGS (group, flag, parsing->command)
         strings_add(arena, &known, flag->name);
     const char *typed = arena_bytes(arena, word, strcspn(word, "="));
-    const char *nearest = text_nearest(typed + strspn(typed, "-"), known.items, known.count);
+    const char *nearest = nearest_name(typed + strspn(typed, "-"), known.items, known.count);
     if (nearest)
         return error_set(parsing->error, "unknown flag %s; did you mean --%s?", typed, nearest);
     return error_set(parsing->error, "unknown flag %s; --help lists the flags", typed);

@@ -1,6 +1,6 @@
 /*
- * MurmurHash3 (x64, 128 bits), for tables, fingerprints and ids. It tells contents apart but is
- * no defence against forgery. Stores hold these values, so the function can never change.
+ * MurmurHash3 (x64, 128 bits), for tables, fingerprints and ids. It tells contents apart but is no
+ * defence against forgery. Stores hold these values, so the function can never change.
  */
 #ifndef PB_BASE_HASH_H
 #define PB_BASE_HASH_H

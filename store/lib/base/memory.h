@@ -1,6 +1,6 @@
 /*
- * Allocation. Nothing here returns NULL: without memory the program says so and exits with
- * status 2. That loses nothing, since spools and commits survive a kill at any point.
+ * Allocation. Nothing here returns NULL: without memory the program says so and exits with status
+ * 2. That loses nothing, since spools and commits survive a kill at any point.
  */
 #ifndef PB_BASE_MEMORY_H
 #define PB_BASE_MEMORY_H
@@ -45,8 +45,8 @@ void arena_release(struct arena *arena);
  *     struct widgets { LIST_OF(struct widget); };
  *     struct widget *widget = list_add(arena, &widgets);
  *
- * list_add gives a new zeroed last item, and may move the others. With a NULL arena the items
- * are on the heap, and the owner frees them.
+ * list_add gives a new zeroed last item, and may move the others. With a NULL arena the items are
+ * on the heap, and the owner frees them.
  */
 #define LIST_OF(type)                                                                              \
     type *items; /* NOLINT(bugprone-macro-parentheses): a type takes none */                       \

@@ -1,4 +1,5 @@
-/* Lines for the user on standard error, after the program's name. Control codes are made visible.
+/*
+ * Lines for the user on standard error, after the program's name. Control codes are made visible.
  */
 #ifndef PB_BASE_MESSAGE_H
 #define PB_BASE_MESSAGE_H

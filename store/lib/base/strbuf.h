@@ -1,4 +1,5 @@
-/* A growing string. A zeroed one is empty; once added to, `text` ends in a NUL and may hold others.
+/*
+ * A growing string. A zeroed one is empty; once added to, `text` ends in a NUL and may hold others.
  */
 #ifndef PB_BASE_STRBUF_H
 #define PB_BASE_STRBUF_H

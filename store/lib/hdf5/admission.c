@@ -56,8 +56,7 @@ static bool walk_metric(struct walk *walk, const char *name, size_t likely_at,
         if (!declared || !declared->unit)
             return error_set(walk->error,
                              "the metric \"%s\" comes without a unit, while earlier values were "
-                             "converted to %s; "
-                             "give its unit under \"units\"",
+                             "converted to %s; give its unit under \"units\"",
                              name, stored->meaning.unit);
     }
     if (stored && (stored->places & place))
@@ -84,12 +83,11 @@ static bool walk_meaning(struct walk *walk, const struct meaning *given)
     const struct meaning *known = stored ? &stored->meaning : NULL;
     if (known && given->unit &&
         (known->unit ? !text_equal(known->unit, given->unit) : given->converted && stored->places))
-        return error_set(
-            walk->error,
-            "the metric \"%s\" of \"%s\" is stored %s%s, which its unit here does not convert to; "
-            "use the same unit, or another name",
-            given->metric, admission->schema->name, known->unit ? "in " : "without a unit",
-            known->unit ? known->unit : "");
+        return error_set(walk->error,
+                         "the metric \"%s\" of \"%s\" is stored %s%s, which its unit here does not "
+                         "convert to; use the same unit, or another name",
+                         given->metric, admission->schema->name,
+                         known->unit ? "in " : "without a unit", known->unit ? known->unit : "");
     /* A built-in metric's unit goes without saying. */
     bool converted = given->converted && !builtin_find(given->metric);
     if (known && (!given->unit || known->unit) &&

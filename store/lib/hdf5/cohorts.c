@@ -164,3 +164,11 @@ uint32_t **cohorts_find(struct store *store, const struct filters *filters, stru
     names_release(&finder.later_pairs);
     return blocks;
 }
+
+const char *cohort_get(const struct cohort *cohort, const char *key)
+{
+    return text_equal(key, "host")    ? cohort->host
+           : text_equal(key, "build") ? cohort->build
+           : text_equal(key, "batch") ? cohort->batch
+                                      : point_get(cohort->point, key);
+}

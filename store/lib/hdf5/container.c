@@ -71,11 +71,10 @@ static bool find_committed_state(struct container *container, enum access access
         overlay_release(overlay);
     }
     if (memcmp(superblock.signature, HDF5_SIGNATURE, sizeof superblock.signature) != 0)
-        return error_set(
-            error,
-            "%s is not a permbench store: it is %s; `pb-collect import` and `pb-store append` "
-            "make a store from other files",
-            container->path, size ? "no HDF5 file" : "empty");
+        return error_set(error,
+                         "%s is not a permbench store: it is %s; `pb-collect import` and `pb-store "
+                         "append` make a store from other files",
+                         container->path, size ? "no HDF5 file" : "empty");
     if (superblock.version != SUPERBLOCK_VERSION)
         return report_foreign(container, error);
     if (superblock.end > overlay->size && access != ACCESS_SALVAGE)
@@ -120,8 +119,10 @@ static bool start(struct container *container, enum access access, bool *busy, s
         return true;
     container->created = container->created && !dataset_count(&container->datasets[BLOCKS]) &&
                          !texts_count(&container->texts[BATCH_IDS]);
-    /* Only now is it certain that the file is ours, and that what follows its end is a failed
-     * commit. */
+    /*
+     * Only now is it certain that the file is ours, and that what follows its end is a failed
+     * commit.
+     */
     if ((uint64_t)size > container->overlay.committed &&
         !disk_truncate(container->overlay.descriptor, container->overlay.committed))
         return error_system(error, "cannot write %s", container->path);

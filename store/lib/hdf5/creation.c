@@ -2,13 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/lib/base/file.h"
-#include "store/lib/base/random.h"
+#include "store/lib/base/path.h"
 #include "store/lib/hdf5/disk.h"
 #include "store/lib/hdf5/driver.h"
 #include "store/lib/hdf5/journal.h"
@@ -52,7 +50,8 @@ static bool name_draft(const char *draft, const char *path, bool replace, bool *
     *created = link(draft, path) == 0;
     if (*created || (errno == EEXIST && stat(path, &facts) == 0))
         return true;
-    /* There are no hard links here, or the path is a dangling link. The caller meets an empty file.
+    /*
+     * There are no hard links here, or the path is a dangling link. The caller meets an empty file.
      */
     int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     return descriptor >= 0 && close(descriptor) == 0;
@@ -74,7 +73,7 @@ bool creation_publish(const char *path, bool replace, bool *created, struct erro
     char resolved[PATH_MAX];
     const char *real = replace && realpath(path, resolved) ? resolved : path,
                *folder = path_folder(&arena, real);
-    const char *draft = arena_format(&arena, "%s/.draft-%016" PRIx64, folder, random_seed());
+    const char *draft = path_draft(&arena, real);
     size_t size = 0;
     const void *image = make_image(&arena, &size);
     int descriptor = image ? open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;

@@ -96,8 +96,10 @@ bool journal_apply(struct overlay *overlay)
            disk_sync(descriptor) && disk_truncate(descriptor, overlay->size);
 }
 
-/* A write that straddles the boundary leaves pages beyond it in memory. They go to their place
- * first, or applying them would change what the checksum covers. */
+/*
+ * A write that straddles the boundary leaves pages beyond it in memory. They go to their place
+ * first, or applying them would change what the checksum covers.
+ */
 static bool write_new_pages(const struct overlay *overlay)
 {
     for (size_t i = 0; i < overlay->pages.count; i++) {
@@ -136,8 +138,10 @@ bool journal_commit(struct overlay *overlay)
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     bool committed = write_new_pages(overlay) && write_journal(overlay, highest_written);
-    /* The commit stands even if this fails: readers lay it over the file, and the next writer
-     * applies it. */
+    /*
+     * The commit stands even if this fails: readers lay it over the file, and the next writer
+     * applies it.
+     */
     if (committed)
         journal_apply(overlay);
     pthread_sigmask(SIG_SETMASK, &before, NULL);

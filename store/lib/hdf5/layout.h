@@ -73,7 +73,8 @@ struct schema_entry {
     uint32_t benchmark, schema;
 };
 
-/* Runs that were written together. It gives where their parts end, and so where the next's start.
+/*
+ * Runs that were written together. It gives where their parts end, and so where the next's start.
  */
 struct block_entry {
     uint64_t runs, run_segments, run_values, rows, row_segments, row_values, series;

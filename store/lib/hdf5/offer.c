@@ -35,14 +35,6 @@ void store_metric_names(const struct store *store, unsigned places, struct arena
     names_release(&seen);
 }
 
-const char *cohort_get(const struct cohort *cohort, const char *key)
-{
-    return text_equal(key, "host")    ? cohort->host
-           : text_equal(key, "build") ? cohort->build
-           : text_equal(key, "batch") ? cohort->batch
-                                      : point_get(cohort->point, key);
-}
-
 void store_key_values(struct store *store, const char *key, struct arena *arena,
                       struct strings *values)
 {

@@ -11,9 +11,6 @@ void store_metric_names(const struct store *store, unsigned places, struct arena
 /* The key's values in stored order. Row keys, rounds and dates have none here. */
 void store_key_values(struct store *store, const char *key, struct arena *arena,
                       struct strings *values);
-/* The value of a point's key, or of host, build or batch. */
-const char *cohort_get(const struct cohort *cohort, const char *key);
-
 /* Refuses a key that the store lacks, and lists those that it has. */
 bool store_check_key(const struct store *store, const char *flag, const char *key,
                      struct error *error);

@@ -1,6 +1,6 @@
 /*
- * The file as HDF5 sees it: the disk, with changed pages laid over it in memory. Until a commit,
- * no byte of the committed state is written.
+ * The file as HDF5 sees it: the disk, with changed pages laid over it in memory. Until a commit, no
+ * byte of the committed state is written.
  */
 #ifndef PB_HDF5_OVERLAY_H
 #define PB_HDF5_OVERLAY_H

@@ -29,7 +29,8 @@ static void *decode_once(struct store *store, enum texts_name name, uint64_t num
     return item;
 }
 
-/* The file has a point's keys by name. They come out in the order in which they were first given.
+/*
+ * The file has a point's keys by name. They come out in the order in which they were first given.
  */
 static void *decode_point(struct store *store, struct texts *texts, uint64_t number)
 {
@@ -161,4 +162,11 @@ size_t store_first_amendment(const struct store *store, uint64_t run)
             high = middle;
     }
     return low;
+}
+
+void store_check_run(struct store *store, unsigned status, int64_t start)
+{
+    if (status >= STATUS_COUNT ||
+        (start != MOMENT_UNKNOWN && (start < MOMENT_FIRST || start > MOMENT_LAST)))
+        hdf5_file_fault(&store->container->file, "a run has an impossible status or start");
 }

@@ -228,9 +228,7 @@ static void read_fields(struct store *store, uint64_t number, unsigned parts, st
     details_unpack(arena, &details, run);
     read_stream(&texts[RUN_STDOUT], number, parts & WITH_OUTPUT, arena, &run->out);
     read_stream(&texts[RUN_STDERR], number, parts & WITH_OUTPUT, arena, &run->err);
-    if ((unsigned)run->status >= STATUS_COUNT ||
-        (run->start != MOMENT_UNKNOWN && (run->start < MOMENT_FIRST || run->start > MOMENT_LAST)))
-        hdf5_file_fault(&store->container->file, "a run has an impossible status or start");
+    store_check_run(store, run->status, run->start);
 }
 
 bool store_read_run(struct store *store, uint64_t number, unsigned parts, struct arena *arena,

@@ -208,11 +208,9 @@ static void read_block(struct scan *scan, const struct block_span *span)
     block->round =
         scan->request->with_round ? read_field(scan, RUNS_ROUND, sizeof *block->round) : NULL;
     for (size_t i = 0; i < block->count; i++)
-        if (block->status[i] >= STATUS_COUNT ||
-            (block->start && block->start[i] != MOMENT_UNKNOWN &&
-             (block->start[i] < MOMENT_FIRST || block->start[i] > MOMENT_LAST)))
-            hdf5_file_fault(&scan->store->container->file,
-                            "a run has an impossible status or start");
+        if (block->status[i] != STATUS_OK || block->start)
+            store_check_run(scan->store, block->status[i],
+                            block->start ? block->start[i] : MOMENT_UNKNOWN);
     if (has_amendments(scan, span))
         read_whole_runs(scan);
     else

@@ -33,6 +33,9 @@ struct cohort {
     bool skipped; /* for the caller to set: blocks without other runs are not read */
 };
 
+/* The value of a point's key, or of host, build or batch. */
+const char *cohort_get(const struct cohort *cohort, const char *key);
+
 /* In the order of their first runs. */
 struct cohorts {
     LIST_OF(struct cohort);

@@ -81,7 +81,8 @@ uint32_t schemas_stored_for(struct schemas *schemas, uint64_t benchmark)
             LIST_OF(uint32_t);
         } found = {0};
         (void)list_add(&schemas->arena, &found);
-        /* A benchmark's first entry comes after those of all earlier benchmarks. Its last counts.
+        /*
+         * A benchmark's first entry comes after those of all earlier benchmarks. Its last counts.
          */
         for (uint64_t i = 0; i < count && !container->file.failed; i++) {
             struct schema_entry entry;

@@ -5,7 +5,8 @@
 #include "store/lib/hdf5/container.h"
 #include "store/lib/hdf5/store.h"
 
-/* All the schemas of one container, each read when first asked for. Set `container`; zero the rest.
+/*
+ * All the schemas of one container, each read when first asked for. Set `container`; zero the rest.
  */
 struct schemas {
     struct container *container;

@@ -45,7 +45,8 @@ struct catalogue {
     struct {
         LIST_OF(struct stored_benchmark);
     } benchmarks; /* in the order first stored */
-    /* In stored order, without version, command, campaign, seed, machine, notes and builds' parts.
+    /*
+     * In stored order, without version, command, campaign, seed, machine, notes and builds' parts.
      */
     struct {
         LIST_OF(struct batch);
@@ -58,7 +59,8 @@ struct store;
 
 /* Waits for a writer, and says so on standard error. Needs only the right to read. */
 struct store *store_open(const char *path, struct error *error);
-/* The same for a damaged file. A record that cannot be read does not stop others from being read.
+/*
+ * The same for a damaged file. A record that cannot be read does not stop others from being read.
  */
 struct store *store_open_damaged(const char *path, struct error *error);
 /* Lets writers in, as before printing to a pager. Nothing more may be read from the file. */

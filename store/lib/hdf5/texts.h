@@ -1,4 +1,5 @@
-/* A numbered list of byte strings, in the datasets GROUP/bytes, GROUP/ends and maybe GROUP/index.
+/*
+ * A numbered list of byte strings, in the datasets GROUP/bytes, GROUP/ends and maybe GROUP/index.
  */
 #ifndef PB_HDF5_TEXTS_H
 #define PB_HDF5_TEXTS_H

@@ -1,6 +1,6 @@
 /*
- * An allocation profile, as a run with the role `profile` holds it: counts and totals as metrics,
- * a row for each bin of sizes that was asked for, and the heap's course as a series.
+ * An allocation profile, as a run with the role `profile` holds it: counts and totals as metrics, a
+ * row for each bin of sizes that was asked for, and the heap's course as a series.
  */
 #ifndef PB_RECORD_ALLOCATIONS_H
 #define PB_RECORD_ALLOCATIONS_H

@@ -114,3 +114,13 @@ int key_value_compare(const char *left, const char *right)
         order = left_number ? COMPARE(a, b) : compare_naturally(left, right);
     return order ? order : strcmp(left, right);
 }
+
+const char *key_value_shown(struct arena *arena, const char *key, const char *value)
+{
+    enum { ID_SHOWN = 8 };
+    if (value && !*value)
+        return "\"\"";
+    bool is_id = value && (text_equal(key, "build") || text_equal(key, "batch")) &&
+                 strlen(value) >= 2 * ID_SHOWN && !value[strspn(value, "0123456789abcdef")];
+    return is_id ? arena_bytes(arena, value, ID_SHOWN) : value;
+}

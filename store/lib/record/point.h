@@ -20,6 +20,8 @@ void keys_identity(const struct pairs *keys, struct strbuf *identity);
 /* Adds "loop jemalloc threads=2 commit=3f9a", for messages. */
 void point_describe(const struct point *point, struct strbuf *out);
 void keys_describe(const struct pairs *keys, struct strbuf *out);
+/* A value as people read it: the id of a build or batch is cut to a prefix that selects it. */
+const char *key_value_shown(struct arena *arena, const char *key, const char *value);
 /* A copy that owns its text. */
 struct point point_copy(struct arena *arena, const struct point *point);
 

@@ -1,6 +1,6 @@
 /*
- * What passes between the programs: runs, amendments and batches, specified in docs/records.md.
- * A record borrows all its text and keeps its lists in an arena. Unknown text is NULL. Values are
+ * What passes between the programs: runs, amendments and batches, specified in docs/records.md. A
+ * record borrows all its text and keeps its lists in an arena. Unknown text is NULL. Values are
  * finite and in base units; an unknown one is left out.
  */
 #ifndef PB_RECORD_RECORD_H
@@ -19,6 +19,9 @@ enum { STATUS_COUNT = STATUS_SKIPPED + 1, ROLE_COUNT = ROLE_SUMMARY + 1 };
 
 extern const char *const status_names[STATUS_COUNT];
 extern const char *const role_names[ROLE_COUNT];
+
+/* The store of every subcommand that is given none. */
+#define USUAL_STORE "results.h5"
 
 /* For a round, exit code or signal. */
 #define NUMBER_UNKNOWN INT32_MIN

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "store/lib/base/clock.h"
-#include "store/lib/base/file.h"
 #include "store/lib/base/message.h"
+#include "store/lib/base/path.h"
 #include "store/lib/base/random.h"
 
 enum { ID_LENGTH = 22, CREATE_ATTEMPTS = 100 };
@@ -120,9 +120,9 @@ void spool_warn(const char *store)
     for (size_t i = 0; i < paths.count; i++)
         waiting += !spool_is_live(paths.items[i]);
     if (waiting)
-        message_warning(
-            "%zu spool%s of an interrupted campaign %s beside %s, and may hold runs that it lacks; "
-            "`pb-store recover %s` takes them in",
-            waiting, plural(waiting), waiting == 1 ? "is waiting" : "are waiting", store, store);
+        message_warning("%zu spool%s of an interrupted campaign %s beside %s, and may hold runs "
+                        "that it lacks; `pb-store recover %s` takes them in",
+                        waiting, plural(waiting), waiting == 1 ? "is waiting" : "are waiting",
+                        store, store);
     arena_release(&arena);
 }

@@ -1,7 +1,7 @@
 /*
  * A spool holds a batch's records, as JSON Lines beside the store, until they are committed. It is
- * named STORE.spool-ID. Its writer holds an exclusive flock on it from before its first line
- * until it is removed, so a spool that can be locked is a leftover.
+ * named STORE.spool-ID. Its writer holds an exclusive flock on it from before its first line until
+ * it is removed, so a spool that can be locked is a leftover.
  */
 #ifndef PB_RECORD_SPOOL_H
 #define PB_RECORD_SPOOL_H

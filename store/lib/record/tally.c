@@ -1,6 +1,5 @@
 #include "store/lib/record/tally.h"
 
-#include "store/lib/base/number.h"
 #include "store/lib/record/fields.h"
 #include "store/lib/record/jsonl.h"
 

@@ -1,7 +1,7 @@
 /*
- * What a store holds of each point, so that pb-collect can resume without linking HDF5.
- * `pb-store tally` prints it as JSON Lines: the benchmarks, the batches that last found their
- * builds, then the points. Only timed runs that are not retired count, as amended.
+ * What a store holds of each point, so that pb-collect can resume without linking HDF5. `pb-store
+ * tally` prints it as JSON Lines: the benchmarks, the batches that last found their builds, then
+ * the points. Only timed runs that are not retired count, as amended.
  */
 #ifndef PB_RECORD_TALLY_H
 #define PB_RECORD_TALLY_H

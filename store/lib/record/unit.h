@@ -1,4 +1,4 @@
-/* Units: conversion to base units (s, B, B/s, 1/s, J, W, Hz), and scaling for people to read. */
+/* Units, and their conversion to base units: s, B, B/s, 1/s, J, W, Hz. */
 #ifndef PB_RECORD_UNIT_H
 #define PB_RECORD_UNIT_H
 
@@ -28,16 +28,5 @@ bool unit_is_known(const char *unit);
 enum direction unit_usual_direction(const char *unit);
 /* Scales by powers of ten in decimal, so that 4.2 us is the same double as 4.2e-6 s. */
 double conversion_apply(const struct conversion *conversion, double value);
-
-/* How to show values: divide by `divisor`, and write `label` after them. */
-struct scale {
-    double divisor;
-    char label[48];
-};
-
-/* The scale that suits values of this size in this base unit, which may be NULL: ms, MiB, GB/s. */
-struct scale unit_scale(const char *unit, double magnitude);
-/* A value to three significant digits or its whole part, with its scaled unit: "12.3 ms". */
-void strbuf_add_quantity(struct strbuf *out, double value, const char *unit);
 
 #endif

@@ -1,0 +1,51 @@
+/* Lists of strings and of named strings. They borrow their text. */
+#ifndef PB_BASE_STRINGS_H
+#define PB_BASE_STRINGS_H
+
+#include <stdbool.h>
+
+#include "store/lib/base/memory.h"
+#include "store/lib/base/strbuf.h"
+
+/* Once added to, `items` ends in a NULL, so that it serves as an argv. */
+struct strings {
+    LIST_OF(const char *);
+};
+
+void strings_add(struct arena *arena, struct strings *strings, const char *text);
+void strings_add_all(struct arena *arena, struct strings *strings, const struct strings *more);
+/* A new list: these, and one more. */
+struct strings strings_with(struct arena *arena, const struct strings *strings, const char *text);
+/* Where the text stands first, or `count`. */
+size_t strings_place(const struct strings *strings, const char *text);
+bool strings_contain(const struct strings *strings, const char *text);
+char *strings_join(struct arena *arena, const struct strings *strings, const char *separator);
+/* The words as one line to paste into a shell. */
+char *strings_shell_line(struct arena *arena, const struct strings *words);
+
+struct pair {
+    const char *name, *value;
+};
+
+/* In the order added. No name stands twice. */
+struct pairs {
+    LIST_OF(struct pair);
+};
+
+/* Adds the name, or replaces its value. */
+void pairs_set(struct arena *arena, struct pairs *pairs, const char *name, const char *value);
+/* The value, or NULL. */
+const char *pairs_get(const struct pairs *pairs, const char *name);
+/* True if every pair of `part` is in `whole`. */
+bool pairs_include(const struct pairs *whole, const struct pairs *part);
+/* A copy that owns its text. */
+struct pairs pairs_copy(struct arena *arena, const struct pairs *pairs);
+/* Splits NAME=VALUE at its first "=". False without one, or without a name. */
+bool pair_parse(struct arena *arena, const char *text, struct pair *pair);
+
+/* Packed pairs are names and values in turn, each ending in a NUL. A NULL value adds nothing. */
+void pair_pack(struct strbuf *packed, const char *name, const char *value);
+/* The pairs point into the bytes. False if those are no packed pairs. */
+bool pairs_unpack(struct arena *arena, const char *bytes, size_t size, struct pairs *pairs);
+
+#endif

@@ -1,0 +1,106 @@
+/* The part of record.h that changes what a run measured. */
+#include <math.h>
+#include <string.h>
+
+#include "store/lib/record/record.h"
+
+struct metric *metrics_find(const struct metrics *metrics, const char *name)
+{
+    for (size_t i = 0; i < metrics->count; i++)
+        if (strcmp(metrics->items[i].name, name) == 0)
+            return &metrics->items[i];
+    return NULL;
+}
+
+void metrics_set(struct arena *arena, struct metrics *metrics, const char *name, double value)
+{
+    if (!isfinite(value))
+        return;
+    struct metric *metric = metrics_find(metrics, name);
+    if (!metric)
+        metric = list_add(arena, metrics);
+    *metric = (struct metric){name, value};
+}
+
+struct meaning *meanings_find(const struct meanings *meanings, const char *metric)
+{
+    for (size_t i = 0; i < meanings->count; i++)
+        if (strcmp(meanings->items[i].metric, metric) == 0)
+            return &meanings->items[i];
+    return NULL;
+}
+
+struct conversion results_declare(struct arena *arena, struct results *results,
+                                  struct meaning meaning)
+{
+    struct conversion conversion = unit_conversion(meaning.unit);
+    struct meaning *noted = meanings_find(&results->meanings, meaning.metric);
+    if (!noted)
+        noted = list_add(arena, &results->meanings);
+    *noted = meaning;
+    noted->unit = conversion.base;
+    return conversion;
+}
+
+void results_set(struct arena *arena, struct results *results, struct metrics *into,
+                 struct meaning meaning, double value)
+{
+    if (!isfinite(value))
+        return;
+    struct conversion conversion = results_declare(arena, results, meaning);
+    metrics_set(arena, into, meaning.metric, conversion_apply(&conversion, value));
+}
+
+static double *with_room(struct arena *arena, const double *values, size_t count, size_t capacity)
+{
+    double *larger = arena_new(arena, capacity, sizeof *larger);
+    return count ? memcpy(larger, values, count * sizeof *larger) : larger;
+}
+
+void series_add(struct arena *arena, struct series *series, double time, double value)
+{
+    if (series->count >= series->capacity) {
+        series->capacity = series->count * 2 + 4;
+        series->time = with_room(arena, series->time, series->count, series->capacity);
+        series->values = with_room(arena, series->values, series->count, series->capacity);
+    }
+    series->time[series->count] = time;
+    series->values[series->count++] = value;
+}
+
+struct series *results_series(struct arena *arena, struct results *results, const char *metric,
+                              const struct pairs *keys)
+{
+    for (size_t i = 0; i < results->series.count; i++) {
+        struct series *series = &results->series.items[i];
+        if (text_equal(series->metric, metric) && series->keys.count == keys->count &&
+            pairs_include(&series->keys, keys))
+            return series;
+    }
+    struct series *series = list_add(arena, &results->series);
+    *series = (struct series){.metric = arena_text(arena, metric), .keys = pairs_copy(arena, keys)};
+    return series;
+}
+
+void run_amend(struct arena *arena, struct run *run, const struct amendment *amendment)
+{
+    const struct results *changes = &amendment->results;
+    struct results *results = &run->results;
+    if (amendment->has_status) {
+        run->status = amendment->status;
+        run->reason = amendment->reason;
+    }
+    if (amendment->has_rows)
+        results->rows = changes->rows;
+    for (size_t i = 0; i < changes->metrics.count; i++)
+        metrics_set(arena, &results->metrics, changes->metrics.items[i].name,
+                    changes->metrics.items[i].value);
+    for (size_t i = 0; i < changes->meanings.count; i++)
+        results_declare(arena, results, changes->meanings.items[i]);
+    for (size_t i = 0; i < changes->series.count; i++) {
+        const struct series *more = &changes->series.items[i];
+        struct series *series = results_series(arena, results, more->metric, &more->keys);
+        for (size_t at = 0; at < more->count; at++)
+            series_add(arena, series, more->time[at], more->values[at]);
+    }
+}

@@ -181,7 +181,7 @@ static bool store(struct importing *importing, struct arena *arena, struct error
     if (!flush(importing, error) || lseek(importing->staged, 0, SEEK_SET) != 0)
         return false;
     if (text_equal(importing->flags->store, "-"))
-        return descriptor_copy(importing->staged, STDOUT_FILENO, NULL) ||
+        return descriptor_copy(importing->staged, STDOUT_FILENO) ||
                error_system(error, "cannot write to standard output");
     text_split(arena, importing->flags->quiet ? "append --quiet --" : "append --", ' ', &words);
     strings_add(arena, &words, importing->flags->store);

@@ -13,18 +13,10 @@ struct append_flags {
     const char *set_aside;
 };
 
-/* A pipe can stay open for days, so it is drained before the store is locked. */
-static int stage(int source, const char *name, struct error *error)
-{
-    int staged = file_temporary(error);
-    if (staged < 0 || (descriptor_copy(source, staged, NULL) && lseek(staged, 0, SEEK_SET) == 0))
-        return staged;
-    error_write_system(error, "cannot read %s into TMPDIR", name);
-    close(staged);
-    return -1;
-}
-
-/* `staged` is -1 for a regular file, which is opened when its turn comes. */
+/*
+ * A pipe can stay open for days, so it is drained before the store is locked. `staged` is -1 for a
+ * regular file, which is opened when its turn comes.
+ */
 static bool prepare_input(const char *path, int *staged, struct error *error)
 {
     bool standard = text_equal(path, "-");
@@ -34,8 +26,9 @@ static bool prepare_input(const char *path, int *staged, struct error *error)
         return error_system(error, "cannot open %s", path);
     if (standard && isatty(descriptor))
         message_note("reading records from the terminal; end them with Ctrl-D");
-    *staged =
-        S_ISREG(facts.st_mode) ? -1 : stage(descriptor, standard ? "standard input" : path, error);
+    *staged = S_ISREG(facts.st_mode) ? -1
+                                     : lines_stage(descriptor, standard ? "standard input" : path,
+                                                   RECORD_LINE_LIMIT, error);
     if (!standard)
         close(descriptor);
     return S_ISREG(facts.st_mode) || *staged >= 0;

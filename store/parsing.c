@@ -56,8 +56,8 @@ static void fill(struct parsing *parsing, struct bundle *bundle)
         *line = (struct parsed_line){text, text_strip_escapes(text, lines->length), lines->number,
                                      lines->ended};
     }
-    bundle->on_thread =
-        !parsing->at_end && pthread_create(&bundle->thread, NULL, parse_bundle, bundle) == 0;
+    bundle->on_thread = parsing->bundle_count > 1 && !parsing->at_end &&
+                        pthread_create(&bundle->thread, NULL, parse_bundle, bundle) == 0;
     if (!bundle->on_thread)
         parse_bundle(bundle);
 }
@@ -73,7 +73,7 @@ struct parsing *parsing_start(struct lines *lines)
 {
     struct parsing *parsing = memory_new(1, sizeof *parsing);
     parsing->lines = lines;
-    parsing->bundle_count = parallel_width() + 2;
+    parsing->bundle_count = parallel_width() > 1 ? parallel_width() + 2 : 1;
     for (size_t i = 0; i < parsing->bundle_count; i++)
         fill(parsing, &parsing->bundles[i]);
     return parsing;

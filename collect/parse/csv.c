@@ -3,6 +3,7 @@
 
 #include "collect/parse/sheet.h"
 #include "store/lib/base/csv.h"
+#include "store/lib/base/names.h"
 #include "store/lib/base/number.h"
 
 enum use {
@@ -41,6 +42,7 @@ struct table_column {
     enum use use;
     struct meaning meaning; /* in its base unit */
     struct conversion conversion;
+    bool *seen; /* whether it has had a value without a unit, and one with */
 };
 
 struct csv {
@@ -54,6 +56,10 @@ struct csv {
     struct arena arena;
     struct run run;
     const char *identity;
+    struct names long_metrics; /* each with its benchmark */
+    struct {
+        LIST_OF(bool *);
+    } long_seen;
 };
 
 static bool is_numeric(const struct sheet_rows *rows, size_t column)
@@ -134,6 +140,7 @@ static void classify(struct reading *reading, const struct sheet_rows *rows, siz
         column->use = USE_METRIC;
     else if (column->use == USE_NONE)
         reading_omit(reading, "columns that are neither keys nor metrics", heading);
+    column->seen = arena_new(&reading->arena, 2, sizeof *column->seen);
     column->conversion = unit_conversion(unit ? unit : pairs_get(&reading->options.units, name));
     column->meaning = meaning_in(
         column->use == USE_KEY && text_after(name, "key.") ? name + strlen("key.") : name,
@@ -208,6 +215,13 @@ static bool read_value(struct reading *reading, struct arena *arena,
         return error_set(
             error, "\"%.40s\" under %s is no number; correct it, or for a column of names use %s",
             cell, column->meaning.metric, reading_setting(reading, "keys", "NAME,NAME"));
+    /* Beside "5 ms", a bare 7 would be taken for seconds. */
+    column->seen[*figure.rest || column->meaning.unit] |= figure.value != 0;
+    if (column->seen[false] && column->seen[true])
+        return error_set(error,
+                         "some values of %s have a unit and some have none; give each one, or name "
+                         "it in the heading, as in \"%s (ms)\"",
+                         column->meaning.metric, column->meaning.metric);
     if (*figure.rest)
         results_set(arena, results, &results->metrics,
                     meaning_in(column->meaning.metric, arena_text(arena, figure.rest)),
@@ -271,6 +285,17 @@ static bool give_pending(struct reading *reading, struct error *error)
     return done;
 }
 
+static bool *seen_of_long(struct reading *reading, const char *metric)
+{
+    struct csv *csv = reading->state;
+    const char *benchmark = csv->run.point.benchmark;
+    size_t at = names_add(&csv->long_metrics, arena_format(&reading->scratch, "%s\n%s",
+                                                           benchmark ? benchmark : "", metric));
+    if (at == csv->long_seen.count)
+        *list_add(&reading->arena, &csv->long_seen) = arena_new(&reading->arena, 2, sizeof(bool));
+    return csv->long_seen.items[at];
+}
+
 /* Neighbouring rows are one run for as long as they agree in all else and name new metrics. */
 static bool read_long_row(struct reading *reading, const char *const *cells, struct error *error)
 {
@@ -302,6 +327,7 @@ static bool read_long_row(struct reading *reading, const char *const *cells, str
     struct table_column column = {USE_METRIC,
                                   .conversion = unit ? unit_conversion(unit) : value->conversion};
     column.meaning = meaning_in(name, column.conversion.base);
+    column.seen = seen_of_long(reading, name);
     results_declare(&csv->arena, &csv->run.results, column.meaning);
     bool done = read_value(reading, &csv->arena, &column, cells[csv->at[USE_VALUE] - 1],
                            &csv->run.results, error);
@@ -349,7 +375,9 @@ static bool finish(struct reading *reading, struct error *error)
 
 static void release(struct reading *reading)
 {
-    arena_release(&((struct csv *)reading->state)->arena);
+    struct csv *csv = reading->state;
+    arena_release(&csv->arena);
+    names_release(&csv->long_metrics);
     sheet_release(reading);
 }
 

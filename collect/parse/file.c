@@ -52,11 +52,10 @@ bool result_file_open(struct result_file *file, const char *path, const char *fo
         return error_system(error, "cannot open %s", path);
     /* The contents are read more than once. */
     bool regular = fstat(source, &facts) == 0 && S_ISREG(facts.st_mode);
-    *file = (struct result_file){standard ? "standard input" : path,
-                                 regular ? source : file_temporary(error)};
-    bool done = file->descriptor >= 0 &&
-                (descriptor_copy(source, regular ? -1 : file->descriptor, &hasher) ||
-                 error_system(error, "cannot read %s", file->name));
+    *file = (struct result_file){standard ? "standard input" : path};
+    file->descriptor = regular ? source : lines_stage(source, file->name, FILE_LINE_LIMIT, error);
+    bool done = file->descriptor >= 0 && (descriptor_hash(file->descriptor, &hasher) ||
+                                          error_system(error, "cannot read %s", file->name));
     if (!regular)
         close(source);
     file->contents = hasher_result(&hasher);

@@ -9,8 +9,8 @@
 enum { OUTPUT_ROWS_LIMIT = 50000, OUTPUT_JSON_LIMIT = 4 * 1024 * 1024 };
 enum {
     FILE_ROWS_LIMIT = 2000000,
-    FILE_JSON_LIMIT = 256 * 1024 * 1024,
-    FILE_LINE_LIMIT = 256 * 1024 * 1024
+    FILE_JSON_LIMIT = 128 * 1024 * 1024,
+    FILE_LINE_LIMIT = FILE_JSON_LIMIT
 };
 
 /* Gets each run that was read, lent until it returns. It has no id, and maybe no benchmark. */

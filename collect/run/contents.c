@@ -18,7 +18,7 @@ static bool hash_file(const char *path, const struct stat *facts, struct hasher 
         hasher_add(hasher, &facts->st_mtim.tv_sec, sizeof facts->st_mtim.tv_sec);
         return true;
     }
-    bool done = descriptor >= 0 && descriptor_copy(descriptor, -1, hasher);
+    bool done = descriptor >= 0 && descriptor_hash(descriptor, hasher);
     if (descriptor >= 0)
         close(descriptor);
     return done;

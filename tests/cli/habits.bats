@@ -13,6 +13,45 @@ load common
     done
 }
 
+all_help() {
+    for program in pb-collect pb-store pb-report; do
+        for subcommand in $("$program" --complete "" | grep '^[a-z]*$'); do
+            "$program" "$subcommand" --help
+        done
+    done
+}
+
+@test "a short flag means the same in all three programs" {
+    equal "$(all_help | grep -oE '^  -[a-z], --[a-z-]+' | sort -u | cut -c4 | uniq -d)" ""
+}
+
+@test "every flag that the manual gives to our programs exists" {
+    help=$(all_help)
+    flags=$(cd "$ROOT" && grep -ohE 'pb-(collect|store|report) [^|`]*' README.md docs/*.md | sed 's/ -- .*//' |
+        grep -oE ' --[a-z][a-z-]+' | sort -u)
+    between "$(wc -l <<<"$flags")" 15 200
+    for flag in $flags; do
+        [ "$flag" = --help ] || grep -qE -- "^  .{4}$flag\b" <<<"$help" || fail "no program has $flag"
+    done
+}
+
+@test "import offers just the formats that there are, and the manual names each" {
+    run -2 pb-collect --parse '?' -- true
+    formats=$(sed 's/.*the formats are //; s/, /\n/g' <<<"$output" | sort)
+    equal "$(pb-collect --complete import --as "" | sort)" "$formats"
+    for format in $formats; do
+        contains "$(cat "$ROOT/docs/parsing.md")" "\`$format\`"
+        [ -d "$ROOT/tests/fuzz/corpus/format-$format" ] || fail "$format has no fuzz target"
+    done
+}
+
+@test "colours go to a terminal, unless NO_COLOR is set" {
+    needs script
+    timings b t 1 | pb-store append results.h5
+    contains "$(TERM=xterm NO_COLOR='' script -qec pb-report\ results.h5 /dev/null </dev/null)" $'\e['
+    lacks "$(TERM=xterm NO_COLOR=1 script -qec pb-report\ results.h5 /dev/null </dev/null)" $'\e['
+}
+
 @test "completion knows a store's metrics and keys" {
     timings b jemalloc 1 | pb-store append results.h5
     # shellcheck source=/dev/null

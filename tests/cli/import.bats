@@ -94,3 +94,13 @@ END
 @test "a campaign's parse reads the same formats" {
     equal "$(once --parse keyvalue -- echo 'latency: 3 ms' | jq .metrics.latency)" 0.003
 }
+
+@test "a column in which only some values have a unit is refused, unless they are zero" {
+    printf 'name,t\na,5 ms\na,7\n' >wide.csv
+    refused "wide.csv:3: some values of t have a unit" pb-collect import wide.csv
+    printf 'name,metric,unit,value\na,t,,7\na,t,ms,5\n' >long.csv
+    refused "long.csv:3: some values of t have a unit" pb-collect import long.csv
+    printf 'name,t\na,5 ms\na,0\na,2 s\n' >zero.csv
+    pb-collect import -q zero.csv
+    equal "$(figure median t)" 0.005
+}

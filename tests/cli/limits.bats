@@ -44,3 +44,44 @@ capped() (
 @test "a command that prints more than the memory there is" {
     equal "$(capped once -m 'rate=rate (\d+)' -- sh -c 'head -c 400M /dev/zero; echo; echo rate 5' | jq .metrics.rate)" 5
 }
+
+@test "a line without an end, in a file or in a pipe" {
+    truncate -s 1100M long
+    refused "long:1: the line is longer than the limit" capped pb-store append results.h5 long
+    truncate -s 130M long
+    refused "long:1: the line is longer than the limit" capped pb-collect import long --as csv
+    refused "longer than the limit" capped pb-collect import /dev/zero
+    refused "longer than the limit" capped pb-collect /dev/zero
+}
+
+@test "a long line within the limit is read whole" {
+    "$PYTHON" -c 'print("{\"benchmark\":\"b\",\"metrics\":{},\"output\":\"" + "x" * 20000000 + "\"}")' >long
+    cat long long | pb-store append results.h5
+    equal "$(pb-store export | jq '.output.stdout | length' | paste -sd' ')" "20000000 20000000"
+}
+
+@test "a record that does not fit in memory is not taken for a shorter one" {
+    ! grep -q __asan_init "$BUILD/bin/pb-store" || skip "a sanitised program cannot be capped"
+    "$PYTHON" -c 'print("{\"benchmark\":\"b\",\"rows\":[" + "{}," * 3000000 + "{}]}")' >wide
+    refused "out of memory" capped pb-store append results.h5 wide
+}
+
+@test "too many points, a name that is too long, and too many columns" {
+    refused "limit of 10000000" capped pb-collect -p a=1..10000 -p b=1..10000 -- true
+    refused "limit of 4096" capped pb-store append results.h5 <(timings "$(printf 'x%.0s' $(seq 5000))" t 1)
+    { seq -s, -f c%g 3000 && seq -s, 3000; } >wide.csv
+    refused "limit of 2000" capped pb-collect import wide.csv
+}
+
+@test "too many series for a figure, which the page then goes without" {
+    for target in $(seq 501); do timings b "t$target" 1; done | pb-store append results.h5
+    refused "limit of 500 series" capped pb-report plot -o figure.svg
+    pb-report html -o report.html
+    contains "$(cat report.html)" "No figure: target has more values" t501
+}
+
+@test "ordinary work fits under the cap" {
+    # shellcheck disable=SC2046 # one word a run
+    timings b t $(seq 30000) | capped pb-store append results.h5
+    equal "$(capped pb-report --format csv | column median)" 15000.5
+}

@@ -120,3 +120,9 @@ END
     contains "$(cat timeline.svg)" memory_used
     refused 2592000 pb-collect monitor --modes os --duration 0
 }
+
+@test "commands and hooks may use every CPU that pb-collect was given" {
+    local list='grep Cpus_allowed_list /proc/self/status'
+    pb-collect -q -n 20 --shell --after-run "$list >>hooks" -c "$list >>runs" 2>/dev/null
+    equal "$(sort -u hooks runs)" "$($list)"
+}

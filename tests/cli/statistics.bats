@@ -123,3 +123,15 @@ END
     contains "$(pb-report results.h5 2>&1)" "--by host"
     equal "$(figure n m --by host)" "1 1"
 }
+
+@test "each of many metrics keeps its own values, in tables and comparisons" {
+    # The second target has them in another order.
+    jq -nc 'range(6) | ({target: "a", names: [range(100)]}, {target: "b", names: [range(99; -1; -1)]}) |
+        .target as $target |
+        {benchmark: "b", target, metrics: (.names | map({"m\(.)": (. + if $target == "a" then 1 else 2 end)}) | add)}' |
+        pb-store append results.h5
+    equal "$(pb-report compare --baseline a --format csv | column median | paste -sd' ')" "$(seq -s' ' 2 101)"
+    equal "$(pb-report --pivot target --format csv | column a | paste -sd' ')" "$(seq -s' ' 100)"
+    equal "$(pb-report runs --format csv | column m70 | head -2 | paste -sd' ')" "71 72"
+    equal "$(pb-report | grep '^b  *6\|^b  ' | grep -oE '[0-9]+ ±' | tr -d ' ±' | paste -sd' ')" "$(seq -s' ' 2 101)"
+}

@@ -42,19 +42,30 @@ bool read_all(int descriptor, size_t limit, struct strbuf *contents)
     }
 }
 
-bool descriptor_copy(int source, int sink, struct hasher *hasher)
+static bool pass_on(int source, int sink, struct hasher *hasher)
 {
-    char *bytes = memory_resize(NULL, READ_SIZE, 1);
-    ssize_t got;
-    while ((got = read(source, bytes, READ_SIZE)) > 0
-               ? sink < 0 || write_all(sink, bytes, (size_t)got)
-               : got < 0 && errno == EINTR)
-        if (hasher && got > 0)
+    char bytes[READ_SIZE];
+    for (;;) {
+        ssize_t got = read(source, bytes, sizeof bytes);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got <= 0)
+            return got == 0;
+        if (hasher)
             hasher_add(hasher, bytes, (size_t)got);
-    int cause = errno;
-    free(bytes);
-    errno = cause;
-    return got == 0;
+        else if (!write_all(sink, bytes, (size_t)got))
+            return false;
+    }
+}
+
+bool descriptor_copy(int source, int sink)
+{
+    return pass_on(source, sink, NULL);
+}
+
+bool descriptor_hash(int source, struct hasher *hasher)
+{
+    return pass_on(source, -1, hasher);
 }
 
 bool file_read(const char *path, size_t limit, struct strbuf *contents, struct error *error)

@@ -11,11 +11,9 @@ bool write_all(int descriptor, const void *bytes, size_t size);
 /* Adds what remains to be read. False with errno set, to EFBIG past `limit` bytes. */
 bool read_all(int descriptor, size_t limit, struct strbuf *contents);
 
-/*
- * Passes what remains of `source` to `sink` unless that is -1, and to the hasher unless that is
- * NULL. False with errno set.
- */
-bool descriptor_copy(int source, int sink, struct hasher *hasher);
+/* Each passes on what remains to be read. False with errno set. */
+bool descriptor_copy(int source, int sink);
+bool descriptor_hash(int source, struct hasher *hasher);
 
 /* Adds the file's bytes as they are. For text that people wrote, see lines.h. */
 bool file_read(const char *path, size_t limit, struct strbuf *contents, struct error *error);

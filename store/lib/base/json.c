@@ -1,6 +1,7 @@
 /* The reading half of json.h. */
 #include "store/lib/base/json.h"
 
+#include <errno.h>
 #include <json-c/json_tokener.h>
 #include <json-c/linkhash.h>
 #include <limits.h>
@@ -152,12 +153,16 @@ static struct json_object *tokenise(struct json_parser *parser, const char *text
         json_tokener_set_flags(parser->tokener, JSON_TOKENER_STRICT);
     }
     json_tokener_reset(parser->tokener);
+    errno = 0;
     struct json_object *value = json_tokener_parse_ex(parser->tokener, text, (int)length);
     enum json_tokener_error cause = json_tokener_get_error(parser->tokener);
+    size_t offset = json_tokener_get_parse_end(parser->tokener);
+    /* Without memory, json-c 0.16 stops where it is and calls that success. */
+    if (errno == ENOMEM && offset < length)
+        memory_exhausted();
     if (json_object_is_type(value, json_type_object) || json_object_is_type(value, json_type_array))
         return value;
     json_object_put(value);
-    size_t offset = json_tokener_get_parse_end(parser->tokener);
     if (cause == json_tokener_error_depth)
         error_write(error, "JSON is nested more deeply than the limit of %d levels",
                     JSON_DEPTH_LIMIT);

@@ -2,14 +2,19 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "store/lib/base/file.h"
 #include "store/lib/base/utf8.h"
 
 /*
  * Bytes pass from the descriptor into `undecoded` and on into `decoded`, or straight there unless
  * they are UTF-16. The next line starts at `start`, and has no line end before `scanned`.
  */
+
+/* From this length on, a file is searched for the end of a line before more of it is kept. */
+enum { LONG_LINE = 16 * 1024 * 1024 };
 
 enum { READ_SIZE = 256 * 1024, SCAN_SIZE = 2048, SNIFF_SIZE = 2, REPLACEMENT_CHARACTER = 0xfffd };
 
@@ -132,6 +137,14 @@ static bool read_more(struct lines *lines, struct error *error)
     return true;
 }
 
+/* Where the first line end lies, or `size`. */
+static size_t first_line_end(const char *bytes, size_t size)
+{
+    const char *feed = memchr(bytes, '\n', size);
+    const char *carriage = memchr(bytes, '\r', feed ? (size_t)(feed - bytes) : size);
+    return carriage ? (size_t)(carriage - bytes) : feed ? (size_t)(feed - bytes) : size;
+}
+
 /* Moves `scanned` to the next CR or LF, in steps, so that a file without LFs is read only once. */
 static void scan(struct lines *lines)
 {
@@ -140,11 +153,9 @@ static void scan(struct lines *lines)
         size_t size = lines->decoded.length - lines->scanned;
         if (size > SCAN_SIZE)
             size = SCAN_SIZE;
-        const char *feed = memchr(from, '\n', size);
-        const char *carriage = memchr(from, '\r', feed ? (size_t)(feed - from) : size);
-        const char *end = carriage ? carriage : feed;
-        lines->scanned += end ? (size_t)(end - from) : size;
-        if (end)
+        size_t length = first_line_end(from, size);
+        lines->scanned += length;
+        if (length < size)
             return;
     }
 }
@@ -173,11 +184,39 @@ static void lend_line(struct lines *lines)
     }
 }
 
+/* False only if the descriptor can be read ahead, and the line goes on for more than `most` bytes.
+ */
+static bool may_end_within(int descriptor, size_t most)
+{
+    char *bytes = memory_resize(NULL, READ_SIZE, 1);
+    off_t start = lseek(descriptor, 0, SEEK_CUR);
+    size_t passed = 0;
+    for (size_t part = READ_SIZE; start >= 0 && part == READ_SIZE && passed <= most;
+         passed += part) {
+        ssize_t got = pread(descriptor, bytes, READ_SIZE, start + (off_t)passed);
+        part = got > 0 ? first_line_end(bytes, (size_t)got) : 0;
+    }
+    free(bytes);
+    return passed <= most;
+}
+
+static bool is_within_limit(struct lines *lines)
+{
+    size_t length = lines->scanned - lines->start;
+    if (length > lines->limit)
+        return false;
+    if (length < LONG_LINE || lines->scanned < lines->decoded.length ||
+        lines->encoding != ENCODING_BYTES || lines->looked_ahead > lines->number)
+        return true;
+    lines->looked_ahead = lines->number + 1;
+    return may_end_within(lines->descriptor, lines->limit - length);
+}
+
 bool lines_next(struct lines *lines, struct error *error)
 {
     for (;;) {
         scan(lines);
-        if (lines->scanned - lines->start > lines->limit) {
+        if (!is_within_limit(lines)) {
             lines->failed = true;
             return error_set(error, "%s:%zu: the line is longer than the limit of %zu bytes",
                              lines->name, lines->number + 1, lines->limit);
@@ -205,6 +244,29 @@ void lines_close(struct lines *lines)
     strbuf_release(&lines->undecoded);
     strbuf_release(&lines->decoded);
     strbuf_release(&lines->repaired);
+}
+
+int lines_stage(int source, const char *name, size_t limit, struct error *error)
+{
+    int staged = file_temporary(error);
+    char *bytes = memory_resize(NULL, READ_SIZE, 1);
+    bool done = staged >= 0;
+    ssize_t got = 1;
+    for (size_t unended = 0; done && got && unended <= limit;) {
+        got = read(source, bytes, READ_SIZE);
+        size_t size = got > 0 ? (size_t)got : 0;
+        done = ((got >= 0 || errno == EINTR) && write_all(staged, bytes, size) &&
+                (got || lseek(staged, 0, SEEK_SET) == 0)) ||
+               error_system(error, "cannot read %s into TMPDIR", name);
+        unended = first_line_end(bytes, size) < size ? 0 : unended + size;
+    }
+    free(bytes);
+    if (done && got)
+        done = error_set(error, "%s has a line that is longer than the limit of %zu bytes", name,
+                         limit);
+    if (!done && staged >= 0)
+        close(staged);
+    return done ? staged : -1;
 }
 
 bool file_read_text(const char *path, size_t limit, struct strbuf *text, struct error *error)

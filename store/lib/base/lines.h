@@ -26,6 +26,7 @@ struct lines {
     enum text_encoding encoding;
     struct strbuf undecoded, decoded, repaired;
     size_t start, scanned;
+    size_t looked_ahead; /* the last line whose end was looked for */
 };
 
 /* "-" is standard input. Call lines_close only after success. */
@@ -37,6 +38,12 @@ void lines_from_bytes(struct lines *lines, const void *bytes, size_t size, const
 /* False at the end, or with `failed` and the error set. */
 bool lines_next(struct lines *lines, struct error *error);
 void lines_close(struct lines *lines);
+
+/*
+ * Copies a stream into a file without a name, and returns that at its start, or -1. A line past the
+ * limit is an error, so that an endless one cannot fill the disk.
+ */
+int lines_stage(int source, const char *name, size_t limit, struct error *error);
 
 /* Adds a whole file of at most `limit` bytes, as UTF-8 with LF line ends. */
 bool file_read_text(const char *path, size_t limit, struct strbuf *text, struct error *error);

@@ -3,6 +3,9 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
+
+#define LEAST_ADDRESS_SPACE ((rlim_t)2 << 30)
 
 struct shared_work {
     size_t count;
@@ -13,6 +16,10 @@ struct shared_work {
 
 size_t parallel_width(void)
 {
+    /* Each thread reserves a stack and a heap, which a cap such as `ulimit -v` has no room for. */
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur < LEAST_ADDRESS_SPACE)
+        return 1;
     cpu_set_t allowed;
     int count =
         sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : PARALLEL_LIMIT;

@@ -16,7 +16,8 @@ def table(count=1_000_000):
     """Half of the metrics are times in whole nanoseconds, and half are counts."""
     noise, run = np.random.default_rng(1), np.arange(count)
     names = [f"m{i}" for i in range(20)]
-    runs = pd.DataFrame({"benchmark": "b", "target": [f"t{i % 4}" for i in run], "size": 1 << (run // 4 % 25)})
+    runs = pd.DataFrame({"benchmark": "b", "target": [f"t{i % 4}" for i in run],
+                         "size": 1 << (run // 4 % 25)})
     # As a campaign's shuffled rounds would store them.
     runs = runs.iloc[np.argsort(run // 100 + noise.random(count))].reset_index(drop=True)
     for i, name in enumerate(names):
@@ -29,7 +30,8 @@ def table(count=1_000_000):
     for benchmark, target, size, *values in runs.itertuples(index=False):
         metrics = dict(zip(names, values))
         by_point[benchmark, target, size].append(metrics)
-        print(json.dumps({"benchmark": benchmark, "target": target, "args": {"size": size}, "metrics": metrics}))
+        print(json.dumps({"benchmark": benchmark, "target": target, "args": {"size": size},
+                          "metrics": metrics}))
     with open("runs.pickle", "wb") as file:
         pickle.dump(dict(by_point), file)
 
@@ -40,12 +42,13 @@ def campaigns(first, end):
         noise = np.random.default_rng(campaign)
         points = np.concatenate([noise.permutation(100) for _ in range(1000)])
         for point, values in zip(points.tolist(), noise.integers(9e6, 11e6, (100_000, 3)).tolist()):
-            print('{"benchmark":"b%d","target":"t%d","args":{"size":%d},"metrics":{"m0":%d,"m1":%d,"m2":%d}}'
+            print('{"benchmark":"b%d","target":"t%d","args":{"size":%d},'
+                  '"metrics":{"m0":%d,"m1":%d,"m2":%d}}'
                   % (campaign, point % 4, point // 4, *values))
 
 
 def shape(grown, times):
-    """A small campaign, grown along one dimension. Its other forms are a CSV and a campaign file."""
+    """A small campaign, grown along one dimension. It is also saved as CSV and YAML."""
     sizes = {"runs": 6, "points": 2, "benchmarks": 1, "targets": 2, "metrics": 1, "rows": 0,
              "batches": 1, "commits": 1}
     sizes[grown] = int(times) * {"runs": 10000, "metrics": 900, "rows": 2000}.get(grown, 1000)
@@ -58,7 +61,7 @@ def shape(grown, times):
         shared = {"host": "h", "labels": {"commit": number} if grown == "commits" else {}}
         print(json.dumps({"kind": "batch", "id": str(number), "builds": builds, **shared,
                           "targets": [{"name": target} for target in targets]}))
-        for _, build, size in itertools.product(range(sizes["runs"]), builds, range(sizes["points"])):
+        for build, size in list(itertools.product(builds, range(sizes["points"]))) * sizes["runs"]:
             metrics = {f"m{i}": noise.randrange(900, 1100) for i in range(sizes["metrics"])}
             rows = [{"keys": {"message": i}, "metrics": {"latency": noise.randrange(90, 110)}}
                     for i in range(sizes["rows"])]
@@ -66,7 +69,8 @@ def shape(grown, times):
                               "metrics": metrics, "rows": rows}))
             keys = (build["benchmark"], build["target"], size)
             lines += [(*keys, "", metric, value) for metric, value in metrics.items()]
-            lines += [(*keys, i, "latency", row["metrics"]["latency"]) for i, row in enumerate(rows)]
+            lines += [(*keys, i, "latency", row["metrics"]["latency"])
+                      for i, row in enumerate(rows)]
     columns = ["benchmark", "target", "size", "message", "metric", "value"]
     pd.DataFrame(lines, columns=columns).to_csv(f"{grown}-{times}.csv", index=False)
     with open(f"{grown}-{times}.yaml", "w") as file:

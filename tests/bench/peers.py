@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""The benchmarks' work, done with other tools. Each imports only what it needs, since that is timed too."""
+"""The benchmarks' work, done with other tools. Each imports only what it needs: that is timed."""
 import sys
 
 KEYS = ["benchmark", "target", "size"]
@@ -24,16 +24,18 @@ def with_pickle(metric):
     with open("runs.pickle", "rb") as file:
         for point, runs in pickle.load(file).items():
             values = np.array([run[metric] for run in runs])
-            print(point, len(values), values.mean(), values.std(ddof=1), np.median(values), values.min(), values.max())
+            print(point, len(values), values.mean(), values.std(ddof=1), np.median(values),
+                  values.min(), values.max())
 
 
 def with_sqlite(metric):
     """SQLite has no median, so it does less."""
     import sqlite3
     print(sqlite3.connect("runs.sqlite").execute(
-        f"select count(*), avg({metric}), avg({metric} * {metric}), min({metric}), max({metric}) from runs "
-        f"group by {', '.join(KEYS)}").fetchall())
+        f"select count(*), avg({metric}), avg({metric} * {metric}), min({metric}), max({metric}) "
+        f"from runs group by {', '.join(KEYS)}").fetchall())
 
 
-PEERS = {"read_json": read_json, "pandas": with_pandas, "pickle": with_pickle, "sqlite": with_sqlite}
+PEERS = {"read_json": read_json, "pandas": with_pandas, "pickle": with_pickle,
+         "sqlite": with_sqlite}
 PEERS[sys.argv[1]](*sys.argv[2:])

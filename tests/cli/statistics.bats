@@ -133,5 +133,5 @@ END
     equal "$(pb-report compare --baseline a --format csv | column median | paste -sd' ')" "$(seq -s' ' 2 101)"
     equal "$(pb-report --pivot target --format csv | column a | paste -sd' ')" "$(seq -s' ' 100)"
     equal "$(pb-report runs --format csv | column m70 | head -2 | paste -sd' ')" "71 72"
-    equal "$(pb-report | grep '^b  *6\|^b  ' | grep -oE '[0-9]+ ±' | tr -d ' ±' | paste -sd' ')" "$(seq -s' ' 2 101)"
+    equal "$(pb-report results.h5 | grep '^b  ' | grep -oE '[0-9]+ ±' | tr -d ' ±' | paste -sd' ')" "$(seq -s' ' 2 101)"
 }

@@ -1,4 +1,5 @@
 # make          builds build/bin/pb-collect, pb-store and pb-report; installs nothing
+# make packages installs what that needs, with apt
 # make demo     compares four allocators
 # make test     runs the tests; TESTS=FILE... picks some
 # make lint     checks format, warnings and include boundaries; FILES=... picks some
@@ -26,9 +27,11 @@ include .make/tests.mk
 include .make/install.mk
 
 # Targets that install packages then start make anew, since the flags depend on what is installed.
-.PHONY: demo clean
-demo:
+.PHONY: packages demo clean
+packages:
 	@.make/need build demo
+
+demo: packages
 	@$(MAKE) all
 	@BUILD=$(BUILD) .make/demo
 

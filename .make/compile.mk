@@ -5,10 +5,12 @@ package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>
 package_libraries = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 
 HDF5_CFLAGS := $(call package_flags,hdf5)
-# Debian's shared HDF5 loads curl and TLS, which costs each start about 10 ms; its archive does not.
-HDF5_ARCHIVE := $(wildcard $(patsubst -L%,%/libhdf5.a,$(filter -L%/hdf5/serial, \
-    $(call package_libraries,hdf5))))
-HDF5_LIBS ?= $(if $(HDF5_ARCHIVE),$(HDF5_ARCHIVE) -lsz,$(or $(call package_libraries,hdf5),-lhdf5)) -lz
+# Debian's shared HDF5 loads curl and TLS, which costs each start about 10 ms. Its archive serves
+# instead where it links without them, which that of HDF5 1.14 does not.
+if_it_links = $(shell echo 'int H5open(void); int main(void) { return H5open(); }' | \
+    $(CC) -x c - -x none -o /dev/null $(1) -pthread -lz -lm -ldl 2>/dev/null && echo $(1))
+HDF5_ARCHIVE := $(patsubst -L%,%/libhdf5.a,$(filter -L%/hdf5/serial,$(call package_libraries,hdf5)))
+HDF5_LIBS ?= $(or $(call if_it_links,$(HDF5_ARCHIVE) -lsz),$(call package_libraries,hdf5),-lhdf5) -lz
 HDF5_LIBS := $(HDF5_LIBS)
 BASE_LIBS := $(call package_libraries,json-c) -lcsv -lm -ldl
 COLLECT_LIBS := $(call package_libraries,yaml-0.1 libpcre2-8)
@@ -48,6 +50,9 @@ endef
 
 .PHONY: always
 $(BUILD)/flags: always
+	@printf '#include <%s.h>\n' csv hdf5 json-c/json pcre2 yaml zlib | \
+	    $(COMPILE) -DPCRE2_CODE_UNIT_WIDTH=8 -E -x c - >/dev/null || { NO_INSTALL=1 .make/need build; \
+	    echo 'A compiler or library is missing. `make packages` installs them with apt.' >&2; exit 2; }
 	$(call remember,$(COMPILE) $(LINK) $(HDF5_LIBS))
 
 # A program that needs a file of data/ holds it: `#include "data/NAME.inc"` gives its bytes.

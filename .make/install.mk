@@ -22,7 +22,9 @@ install: all $(MANUALS)
 	install -D -t "$(ROOT)/libexec/permbench" $(HELPERS)
 	install -D -m 644 -t "$(ROOT)/share/man/man1" $(filter %.1,$(MANUALS))
 	install -D -m 644 -t "$(ROOT)/share/man/man5" $(filter %.5,$(MANUALS))
-	install -D -m 644 -t "$(ROOT)/share/doc/permbench" README.md docs/*.md
+	install -D -m 644 -t "$(ROOT)/share/doc/permbench" README.md
+	install -D -m 644 -t "$(ROOT)/share/doc/permbench/docs" docs/*.md
+	install -D -m 644 -t "$(ROOT)/share/doc/permbench/docs/figures" docs/figures/*
 	install -D -m 644 -t "$(ROOT)/share/permbench" data/campaign.schema.json
 	for folder in examples styles workloads; do \
 	    install -D -m 644 -t "$(ROOT)/share/permbench/$$folder" data/$$folder/* || exit; done

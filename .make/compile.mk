@@ -12,7 +12,8 @@ if_it_links = $(shell echo 'int H5open(void); int main(void) { return H5open(); 
 HDF5_ARCHIVE := $(patsubst -L%,%/libhdf5.a,$(filter -L%/hdf5/serial,$(call package_libraries,hdf5)))
 HDF5_LIBS ?= $(or $(call if_it_links,$(HDF5_ARCHIVE) -lsz),$(call package_libraries,hdf5),-lhdf5) -lz
 HDF5_LIBS := $(HDF5_LIBS)
-BASE_LIBS := $(call package_libraries,json-c) -lcsv -lm -ldl
+JSON_LIBS := $(call package_libraries,json-c)
+BASE_LIBS := $(JSON_LIBS) -lcsv -lm -ldl
 COLLECT_LIBS := $(call package_libraries,yaml-0.1 libpcre2-8)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
@@ -53,7 +54,7 @@ $(BUILD)/flags: always
 	@printf '#include <%s.h>\n' csv hdf5 json-c/json pcre2 yaml zlib | \
 	    $(COMPILE) -DPCRE2_CODE_UNIT_WIDTH=8 -E -x c - >/dev/null || { NO_INSTALL=1 .make/need build; \
 	    echo 'A compiler or library is missing. `make packages` installs them with apt.' >&2; exit 2; }
-	$(call remember,$(COMPILE) $(LINK) $(HDF5_LIBS))
+	$(call remember,$(COMPILE) $(LINK) $(HDF5_LIBS) $(JSON_LIBS))
 
 # A program that needs a file of data/ holds it: `#include "data/NAME.inc"` gives its bytes.
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard data/styles/* data/page/* data/templates/*))

@@ -6,7 +6,7 @@
 #include "collect/run/libraries.h"
 #include "store/lib/base/path.h"
 
-enum { INTERPRETER_DEPTH = 4 };
+enum { INTERPRETER_DEPTH = 4, VERSION_LIMIT = 32 };
 
 /* The ELF file that runs in the end, or this program where that cannot be told. */
 static struct executable binary_of(struct arena *arena, const struct job *job)
@@ -55,6 +55,26 @@ static bool check_library(struct arena *arena, const struct job *job,
     return true;
 }
 
+/* Distributions differ in a library's version, so libx.so also stands for the one libx.so.N. */
+static bool find_by_name(struct arena *arena, const struct job *job,
+                         const struct executable *program, const char *name, const char **path,
+                         struct error *error)
+{
+    *path = libraries_find(arena, job, program, name);
+    if (*path || !text_ends_with(name, ".so") ||
+        access(path_join(arena, job->folder, name), F_OK) == 0)
+        return true;
+    for (int version = 0; version < VERSION_LIMIT; version++) {
+        const char *found =
+            libraries_find(arena, job, program, arena_format(arena, "%s.%d", name, version));
+        if (found && *path)
+            return error_set(error, "the preload %s could be %s or %s; name one", name, *path,
+                             found);
+        *path = found ? found : *path;
+    }
+    return true;
+}
+
 bool preloads_resolve(struct arena *arena, struct job *job, const struct strings *names,
                       struct error *error)
 {
@@ -68,8 +88,9 @@ bool preloads_resolve(struct arena *arena, struct job *job, const struct strings
             names->items[0], program.privileged ? "measure a plain copy" : "link it dynamically");
     size_t first = job->preloads.count;
     for (size_t i = 0; i < names->count; i++) {
-        const char *name = names->items[i],
-                   *path = strchr(name, '/') ? NULL : libraries_find(arena, job, &program, name);
+        const char *name = names->items[i], *path = NULL;
+        if (!strchr(name, '/') && !find_by_name(arena, job, &program, name, &path, error))
+            return false;
         char real[PATH_MAX];
         if (!realpath(path ? path : path_join(arena, job->folder, name), real))
             return error_set(error, "the preload %s %s; install it, or correct its path", name,

@@ -7,9 +7,9 @@ vars:
 
 targets:
   glibc:
-  jemalloc: {preload: [libjemalloc.so.2]}
-  mimalloc: {preload: [libmimalloc.so.2]}
-  tcmalloc: {preload: [libtcmalloc_minimal.so.4]}
+  jemalloc: {preload: [libjemalloc.so]}
+  mimalloc: {preload: [libmimalloc.so]}
+  tcmalloc: {preload: [libtcmalloc_minimal.so]}
 
 metrics:
   throughput: {regex: 'Throughput = (\S+)', unit: 1/s, better: higher}

@@ -51,6 +51,15 @@ mebibytes() {
     refused static pb-collect -t a:LD_PRELOAD=libjemalloc.so.2 -- static-nothing
 }
 
+@test "a preload without a version is the one version that is installed" {
+    mkdir lib
+    cp "$(/sbin/ldconfig -p | awk '/libjemalloc.so.2/ { print $NF; exit }')" lib/libmine.so.3
+    export LD_LIBRARY_PATH=$PWD/lib
+    equal "$(once -t a:LD_PRELOAD=libmine.so -- grep -q libmine.so.3 /proc/self/maps | jq -r .status)" ok
+    cp lib/libmine.so.3 lib/libmine.so.12
+    refused "libmine.so.3 or" pb-collect -t a:LD_PRELOAD=libmine.so -- true
+}
+
 @test "a preload reaches the command and no hook, and a wrapper that drops it makes runs invalid" {
     cat >c.yaml <<'END'
 targets: {je: {preload: [libjemalloc.so.2]}}

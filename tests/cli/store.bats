@@ -30,6 +30,13 @@ END
     cmp results.h5 before.h5
 }
 
+@test "text beyond ASCII is read as it stands, and excuses no broken JSON" {
+    printf '{"benchmark":"größe\t1","metrics":{"x":1}}\n' | pb-store append results.h5
+    equal "$(pb-store export results.h5 | jq .benchmark)" '"größe\t1"'
+    refused "not valid JSON" pb-store append results.h5 <<<'{"benchmark":"größe","metrics":{"x":1,}}'
+    refused "not valid JSON" pb-store append results.h5 <<<'{"benchmark":"gr\öße","metrics":{"x":1}}'
+}
+
 @test "another unit is converted or refused" {
     record() { echo "{\"benchmark\":\"b\",\"metrics\":{\"m\":$1},\"units\":{\"m\":{\"unit\":\"$2\"}}}" >in.jsonl; }
     record 1 s && pb-store append results.h5 in.jsonl

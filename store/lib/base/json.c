@@ -143,23 +143,51 @@ static void report_duplicate(struct json_parser *parser, const char *text, const
         names_release(&open[i]);
 }
 
+static struct json_object *run_tokener(struct json_parser *parser, int flags, const char *text,
+                                       size_t length)
+{
+    if (!parser->tokener && !(parser->tokener = json_tokener_new_ex(JSON_DEPTH_LIMIT)))
+        memory_exhausted();
+    json_tokener_reset(parser->tokener);
+    json_tokener_set_flags(parser->tokener, flags);
+    errno = 0;
+    struct json_object *value = json_tokener_parse_ex(parser->tokener, text, (int)length);
+    /* Without memory, json-c 0.16 stops where it is and calls that success. */
+    if (errno == ENOMEM && json_tokener_get_parse_end(parser->tokener) < length)
+        memory_exhausted();
+    return value;
+}
+
+/*
+ * When strict, json-c 0.18 refuses all but printable ASCII in a string. So it judges a copy with
+ * the rest blanked out, and reads the text itself leniently.
+ */
+static struct json_object *read_beyond_ascii(struct json_parser *parser, const char *text,
+                                             size_t length)
+{
+    struct strbuf plain = {0};
+    strbuf_add_bytes(&plain, text, length);
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)text[i];
+        if (byte && (byte < ' ' || byte > '~'))
+            plain.text[i] = byte < ' ' ? ' ' : '?';
+    }
+    struct json_object *value = run_tokener(parser, JSON_TOKENER_STRICT, plain.text, length);
+    strbuf_release(&plain);
+    if (!value)
+        return NULL;
+    json_object_put(value);
+    return run_tokener(parser, 0, text, length);
+}
+
 static struct json_object *tokenise(struct json_parser *parser, const char *text, size_t length,
                                     struct error *error)
 {
-    if (!parser->tokener) {
-        parser->tokener = json_tokener_new_ex(JSON_DEPTH_LIMIT);
-        if (!parser->tokener)
-            memory_exhausted();
-        json_tokener_set_flags(parser->tokener, JSON_TOKENER_STRICT);
-    }
-    json_tokener_reset(parser->tokener);
-    errno = 0;
-    struct json_object *value = json_tokener_parse_ex(parser->tokener, text, (int)length);
+    struct json_object *value = run_tokener(parser, JSON_TOKENER_STRICT, text, length);
+    if (json_tokener_get_error(parser->tokener) == json_tokener_error_parse_string)
+        value = read_beyond_ascii(parser, text, length);
     enum json_tokener_error cause = json_tokener_get_error(parser->tokener);
     size_t offset = json_tokener_get_parse_end(parser->tokener);
-    /* Without memory, json-c 0.16 stops where it is and calls that success. */
-    if (errno == ENOMEM && offset < length)
-        memory_exhausted();
     if (json_object_is_type(value, json_type_object) || json_object_is_type(value, json_type_array))
         return value;
     json_object_put(value);

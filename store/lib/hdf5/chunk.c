@@ -57,7 +57,7 @@ void chunk_encode(struct encoder *encoder, const unsigned char *elements, size_t
                   struct coded_chunk *coded)
 {
     z_stream *stream = &encoder->deflater;
-    unsigned char planes[CHUNK_BYTES];
+    unsigned char planes[CHUNK_BYTES] = {0};
     if (!encoder->started &&
         deflateInit2(stream, 1, Z_DEFLATED, WINDOW_BITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         memory_exhausted();

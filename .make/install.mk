@@ -16,8 +16,11 @@ $(BUILD)/man/man5/%.5: .make/manual.awk
 	$(call say,MAN)
 	$(Q)awk -v name=$* -v version=$(VERSION) -f $< $(filter %.md,$^) >$@
 
+# Made with the programs, so that `sudo make install` leaves no file of root's in the build folder.
+all: $(MANUALS)
+
 .PHONY: install uninstall dist deb
-install: all $(MANUALS)
+install: all
 	install -D -t "$(ROOT)/bin" $(PROGRAMS)
 	install -D -t "$(ROOT)/libexec/permbench" $(HELPERS)
 	install -D -m 644 -t "$(ROOT)/share/man/man1" $(filter %.1,$(MANUALS))
@@ -45,7 +48,8 @@ dist:
 	@mkdir -p $(BUILD)
 	git archive --prefix=permbench-$(VERSION)/ -o $(BUILD)/permbench-$(VERSION).tar.gz HEAD
 
-deb: all
+deb:
+	@.make/need build deb
 	rm -rf $(BUILD)/deb
 	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/permbench PREFIX=/usr
 	.make/deb $(BUILD) $(VERSION)

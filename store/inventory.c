@@ -88,6 +88,9 @@ bool inventory_take(struct store *store, struct arena *arena, struct inventory *
                            pairs_get(row->keys, listed->keys.items[key].name));
         }
     }
+    for (size_t i = 0; i < catalogue->benchmarks.count; i++)
+        for (size_t key = 0; key < inventory->benchmarks[i].keys.count; key++)
+            key_values_sort(&inventory->benchmarks[i].keys.items[key].values);
     names_release(&taking.seen);
     strbuf_release(&taking.name);
     return scan_end(scan, error);

@@ -1,4 +1,5 @@
 # The campaign of `make demo`: four allocators on two small workloads, which `make` builds.
+# Outside a checkout, compile those in ../workloads, and name their folder with --var workloads=DIR.
 description: Four allocators on an allocate-and-free loop and a false-sharing test
 runs: 15
 timeout: 30s

@@ -52,11 +52,6 @@ void advice_warn(struct gathering *gathering)
     }
 }
 
-static int by_value(const void *left, const void *right)
-{
-    return key_value_compare(*(const char *const *)left, *(const char *const *)right);
-}
-
 void advice_explain_empty(struct gathering *gathering)
 {
     struct error *error = gathering->error;
@@ -69,7 +64,7 @@ void advice_explain_empty(struct gathering *gathering)
         for (size_t j = 0; j < values.count; j++)
             any |= filter_accepts(filter, values.items[j]);
         if (values.count && !any) {
-            qsort(values.items, values.count, sizeof *values.items, by_value);
+            key_values_sort(&values);
             error_write(error, "--where %s: no run of %s matches", filter->text, path);
             error_list(error, arena_format(gathering->arena, "%s has the values", filter->key),
                        values.items, values.count);

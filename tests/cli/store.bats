@@ -37,6 +37,11 @@ END
     refused "not valid JSON" pb-store append results.h5 <<<'{"benchmark":"gr\öße","metrics":{"x":1}}'
 }
 
+@test "list sorts a key's values, which rounds store shuffled" {
+    printf '{"benchmark":"b","args":{"size":%d},"metrics":{"x":1}}\n' 16 2 100 | pb-store append results.h5
+    contains "$(pb-store list)" "2, 16, 100"
+}
+
 @test "another unit is converted or refused" {
     record() { echo "{\"benchmark\":\"b\",\"metrics\":{\"m\":$1},\"units\":{\"m\":{\"unit\":\"$2\"}}}" >in.jsonl; }
     record 1 s && pb-store append results.h5 in.jsonl

@@ -124,3 +124,14 @@ const char *key_value_shown(struct arena *arena, const char *key, const char *va
                  strlen(value) >= 2 * ID_SHOWN && !value[strspn(value, "0123456789abcdef")];
     return is_id ? arena_bytes(arena, value, ID_SHOWN) : value;
 }
+
+static int by_value(const void *left, const void *right)
+{
+    return key_value_compare(*(const char *const *)left, *(const char *const *)right);
+}
+
+void key_values_sort(struct strings *values)
+{
+    if (values->count)
+        qsort(values->items, values->count, sizeof *values->items, by_value);
+}

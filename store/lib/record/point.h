@@ -32,5 +32,6 @@ bool key_is_reserved(const char *name);
  * count as numbers ("v2" before "v10"). 0 only for the same text.
  */
 int key_value_compare(const char *left, const char *right);
+void key_values_sort(struct strings *values);
 
 #endif

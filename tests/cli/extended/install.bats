@@ -75,6 +75,7 @@ works_from() {
     equal "$(fish -c "source $ROOT/data/completions/permbench.fish; complete -C 'pb-report results.h5 --metric wa'")" wall_time
     # zsh completes only at a terminal.
     mkdir functions && cp "$ROOT/data/completions/permbench.zsh" functions/_permbench
+    # shellcheck disable=SC2016
     timeout 20 zsh -fc '
         zmodload zsh/zpty
         zpty shell zsh -fi

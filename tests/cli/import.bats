@@ -104,3 +104,20 @@ END
     pb-collect import -q zero.csv
     equal "$(figure median t)" 0.005
 }
+
+@test "a key's numbers are read as the metrics' are, and other keys stay text" {
+    keys() { pb-store export results.h5 | jq -r 'select(.args) | .args[]' | paste -sd' '; }
+    printf 'size;version;t\n1.024;1.2;1.234,5\n0,5;1.100;2,5\n' | reads t "2.5 1234.5" --keys size,version
+    equal "$(keys)" "1024 1.2 0.5 1.100"
+    printf 'size,t\n"1,024","1,234.5"\n' | reads t 1234.5 --keys size --as csv
+    equal "$(keys)" 1024
+    rm results.h5 && printf 'cpus,t\n"0,128",1234.5\n' >input
+    pb-collect import -q input --keys cpus --as csv
+    equal "$(keys)" 0,128
+}
+
+@test "a row of totals is left out, and a result called total is not" {
+    printf 'phase,tool,t\nparse,a,1\ntotal,a,2\nTotal,,3\n' >t.csv
+    contains "$(pb-collect import t.csv 2>&1)" "rows of totals"
+    equal "$(figure median t)" "1 2"
+}

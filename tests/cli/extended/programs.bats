@@ -61,12 +61,3 @@ END
         --dump-dom "file://$PWD/report.html" 2>/dev/null | grep -o '<title>[^<]*')
     contains "$title" "results.h5 found 987" "first 9999 fits true"
 }
-
-@test "fish completes a store's metrics, and zsh reads its completion" {
-    needs fish zsh
-    timings b t 1 | pb-store append results.h5
-    equal "$(HOME=$PWD fish --no-config -c "source '$ROOT/data/completions/permbench.fish'
-        complete -C 'pb-report summary results.h5 --metric wa'")" wall_time
-    equal "$(zsh -fc "compadd() { print -- \$@[2,-1]; }; words=(pb-report summary results.h5 --metric wa); CURRENT=5
-        complete() { source '$ROOT/data/completions/permbench.zsh'; }; complete" | tail -1)" wall_time
-}

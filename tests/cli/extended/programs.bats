@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Other people's programs: a database, a benchmark library, LaTeX, a browser, shells.
+# Other people's programs: a database, a benchmark library, LaTeX, a browser.
 load ../common
 
 @test "the MariaDB example runs, small" {

@@ -73,7 +73,8 @@ struct parsing *parsing_start(struct lines *lines)
 {
     struct parsing *parsing = memory_new(1, sizeof *parsing);
     parsing->lines = lines;
-    parsing->bundle_count = parallel_width() > 1 ? parallel_width() + 2 : 1;
+    size_t width = parallel_width();
+    parsing->bundle_count = width > 1 ? width + 2 : 1;
     for (size_t i = 0; i < parsing->bundle_count; i++)
         fill(parsing, &parsing->bundles[i]);
     return parsing;

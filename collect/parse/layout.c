@@ -22,8 +22,7 @@ static bool is_numeric(const struct sheet_rows *rows, size_t column)
 {
     size_t numbers = 0, others = 0;
     for (size_t i = 0; i < rows->count; i++) {
-        const char *cell =
-            column < rows->items[i].cells.count ? rows->items[i].cells.items[column] : NULL;
+        const char *cell = sheet_cell(&rows->items[i], column);
         struct figure figure = figure_read(cell ? cell : "", DECIMAL_UNKNOWN);
         bool number = figure.kind >= FIGURE_AMBIGUOUS &&
                       (!*figure.rest || text_equal(figure.rest, "%") || unit_is_known(figure.rest));
@@ -114,8 +113,7 @@ bool layout_read_formatted(const struct layout *layout, const char *cell, double
            !(number_parse(cell, &plain) && plain == figure.value);
 }
 
-/* Keys are text, and "0,1" may be a list. They are read as numbers only where metrics look alike.
- */
+/* "0,1" may be a list, so a key is read as a number only where the metrics look alike. */
 static void find_formatted_keys(struct layout *layout, const struct sheet_rows *rows)
 {
     bool in_metrics = false;
@@ -123,8 +121,7 @@ static void find_formatted_keys(struct layout *layout, const struct sheet_rows *
         struct table_column *column = &layout->columns[at];
         bool any = false, all_numbers = true;
         for (size_t i = 0; i < rows->count; i++) {
-            const char *cell =
-                at < rows->items[i].cells.count ? rows->items[i].cells.items[at] : NULL;
+            const char *cell = sheet_cell(&rows->items[i], at);
             double value;
             if (cell && layout_read_formatted(layout, cell, &value))
                 any = true;
@@ -142,9 +139,8 @@ static bool has_statuses(const struct sheet_rows *rows, size_t column, const cha
                          size_t count)
 {
     for (size_t i = 0; i < rows->count; i++)
-        if (column < rows->items[i].cells.count &&
-            strings_contain(&(struct strings){(const char **)names, count},
-                            rows->items[i].cells.items[column]))
+        if (strings_contain(&(struct strings){(const char **)names, count},
+                            sheet_cell(&rows->items[i], column)))
             return true;
     return false;
 }

@@ -134,8 +134,7 @@ static enum decimal_sign find_decimal(const struct reading *reading, const struc
         size_t own[DECIMAL_COMMA + 1] = {0};
         bool numeric = !strings_contain(&reading->options.keys, sheet->headings.items[column]);
         for (size_t i = 0; numeric && i < rows->count; i++) {
-            const char *cell =
-                column < rows->items[i].cells.count ? rows->items[i].cells.items[column] : NULL;
+            const char *cell = sheet_cell(&rows->items[i], column);
             struct figure figure = figure_read(cell ? cell : "", DECIMAL_UNKNOWN);
             numeric = figure.kind == FIGURE_ABSENT ||
                       (figure.kind != FIGURE_NONE &&

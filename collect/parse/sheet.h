@@ -16,6 +16,12 @@ struct sheet_row {
     size_t line;
 };
 
+/* NULL also where the row is too short. */
+static inline const char *sheet_cell(const struct sheet_row *row, size_t column)
+{
+    return column < row->cells.count ? row->cells.items[column] : NULL;
+}
+
 struct sheet_rows {
     LIST_OF(struct sheet_row);
 };

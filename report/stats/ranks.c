@@ -52,8 +52,8 @@ static bool is_exact(size_t left, size_t right)
 }
 
 /*
- * Without ties, the orders that give each U up to `most` are the coefficients of the product of (1
- * - q^(right + i)) / (1 - q^i) for i from 1 to `left`. The caller frees them.
+ * Without ties, the orders that give each U up to `most` are the coefficients of the product of
+ * (1 - q^(right + i)) / (1 - q^i) for i from 1 to `left`. The caller frees them.
  */
 static double *count_untied(size_t left, size_t right, size_t most)
 {

@@ -24,9 +24,8 @@ struct cell {
 
 struct column {
     const char *name;
-    bool numeric; /* aligned to the right */
-    bool is_key; /* names the line, so it stands first, and in each part of a table that is too wide
-                  */
+    bool numeric;  /* aligned to the right */
+    bool is_key;   /* names the line, so it stands first in each part of a wide table */
     bool attached; /* belongs to the column before it, like an interval to its value */
 };
 

@@ -66,6 +66,15 @@ static bool read_value(const struct reader *reader, const char *metric, struct j
     return convert(reader, metric, value);
 }
 
+static bool take_lifted(const struct reader *reader, struct metrics *metrics)
+{
+    *metrics = *reader->fields->lifted;
+    for (size_t i = 0; reader->converted.count && i < metrics->count; i++)
+        if (!convert(reader, metrics->items[i].name, &metrics->items[i].value))
+            return false;
+    return true;
+}
+
 static bool check_count(const struct fields *fields, const char *name, struct json_object *object)
 {
     return field_has_type(fields, name, object, json_type_object) &&
@@ -143,13 +152,9 @@ bool fields_results(const struct fields *fields, struct json_object *record,
                 field_has_type(fields, "series", series, json_type_array);
     FOR_MEMBERS (member, units)
         done = done && read_meaning(&reader, member_name(member), member_value(member));
-    if (fields->lifted)
-        results->metrics = *fields->lifted;
-    else
-        done = done && read_metrics(&reader, json_get(record, "metrics"), &results->metrics);
-    for (size_t i = 0;
-         done && fields->lifted && reader.converted.count && i < results->metrics.count; i++)
-        done = convert(&reader, results->metrics.items[i].name, &results->metrics.items[i].value);
+    done = done &&
+           (fields->lifted ? take_lifted(&reader, &results->metrics)
+                           : read_metrics(&reader, json_get(record, "metrics"), &results->metrics));
     for (size_t i = 0; done && i < json_length(rows); i++)
         done = read_row(&reader, json_at(rows, i));
     for (size_t i = 0; done && i < json_length(series); i++)

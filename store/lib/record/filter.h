@@ -1,6 +1,7 @@
 /*
- * Filters on keys, as --where takes them: KEY=A,B KEY!=A,B KEY<N KEY<=N KEY>N KEY>=N. Equality is
- * of text as typed. Order is of numbers, or of dates. A run that lacks the key passes only !=.
+ * Filters on keys, as --where takes them: KEY=A,B KEY!=A,B KEY<N KEY<=N KEY>N KEY>=N.
+ * Equality is of text as typed. Order is of numbers, or of dates. A run that lacks the key passes
+ * only !=.
  */
 #ifndef PB_RECORD_FILTER_H
 #define PB_RECORD_FILTER_H

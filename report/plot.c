@@ -1,31 +1,102 @@
 #include "report/chart/chart.h"
-#include "report/chart/figure/gnuplot.h"
+#include "report/chart/gnuplot/picture.h"
 #include "report/commands.h"
+#include "report/table/tex.h"
 #include "store/lib/system/file.h"
 #include "store/lib/system/guard.h"
 #include "store/lib/system/message.h"
 #include "store/lib/system/path.h"
 
-enum { MOST_PANELS = 48 };
-
 struct plot_flags {
     struct spec_flags spec;
-    const char *output, *script, *all, *all_format;
+    const char *output, *script, *csv, *caption, *all, *all_format;
     bool split;
 };
 
+/* A file that goes with a picture. */
+struct companion {
+    const char *path;
+    struct strbuf text;
+};
+
+/* All files are made in memory, and their names are checked, before the first is written. */
 struct plotting {
     const struct plot_flags *flags;
     struct style style;
+    struct pictures pictures;
+    LIST(struct companion) companions;
+    struct strings warnings;
 };
-
-/* Every file's name is checked before the first is written. */
-enum pass { PASS_CHECK, PASS_WRITE };
 
 /* Any of them may be NULL. */
 struct files {
-    const char *picture, *script, *csv;
+    const char *picture, *script, *csv, *caption;
 };
+
+static struct strbuf *add_companion(struct plotting *plotting, const char *path)
+{
+    struct arena *arena = &plotting->pictures.arena;
+    struct companion *companion = list_add(arena, &plotting->companions);
+    companion->path = arena_text(arena, path);
+    return &companion->text;
+}
+
+static void plotting_release(struct plotting *plotting)
+{
+    FOR_EACH (companion, &plotting->companions)
+        strbuf_release(&companion->text);
+    pictures_release(&plotting->pictures);
+}
+
+static void keep_warnings(struct plotting *plotting, const struct strings *warnings)
+{
+    struct arena *arena = &plotting->pictures.arena;
+    FOR_EACH (warning, warnings)
+        if (!strings_contain(&plotting->warnings, *warning))
+            strings_add(arena, &plotting->warnings, arena_text(arena, *warning));
+}
+
+static bool add_figure(struct plotting *plotting, const struct figure *figure, struct files files,
+                       struct error *error)
+{
+    const struct picture *picture =
+        pictures_add(&plotting->pictures, figure, &plotting->style, files.picture, error);
+    if (!picture)
+        return false;
+    keep_warnings(plotting, &picture->warnings);
+    if (files.script)
+        picture_add_script(picture, files.picture, add_companion(plotting, files.script));
+    if (files.csv)
+        figure_add_csv(figure, add_companion(plotting, files.csv));
+    if (files.caption) {
+        struct strbuf *text = add_companion(plotting, files.caption);
+        (text_ends_with(files.caption, ".tex") ? tex_add_text : strbuf_add)(text, picture->caption);
+        strbuf_add_char(text, '\n');
+    }
+    return true;
+}
+
+static bool write_files(struct plotting *plotting, struct error *error)
+{
+    FOR_EACH (picture, &plotting->pictures)
+        if (!picture_check_files(picture, error))
+            return false;
+    FOR_EACH (companion, &plotting->companions)
+        if (!guard_check(companion->path, error))
+            return false;
+    if (plotting->flags->all && !folder_make(plotting->flags->all, error))
+        return false;
+    /* A script comes first, as it shows why gnuplot fails. */
+    FOR_EACH (companion, &plotting->companions)
+        if (!file_replace_or_print(companion->path, &companion->text, error))
+            return false;
+    if (!pictures_render(&plotting->pictures, error) || !pictures_write(&plotting->pictures, error))
+        return false;
+    fflush(stdout);
+    FOR_EACH (warning, &plotting->warnings)
+        message_warning("%s", *warning);
+    return true;
+}
 
 static const char *with_name(struct arena *arena, const char *path, const char *name)
 {
@@ -54,9 +125,63 @@ static struct strings panel_names(const struct plot_flags *flags, const struct f
     return names;
 }
 
-/* The summary of the points that the panel draws. */
-static bool write_csv(struct selection part, const struct panel *panel, const char *path,
+static bool add_split(struct plotting *plotting, const struct chart_layout *layout,
+                      const struct figure *figure, struct error *error)
+{
+    const struct plot_flags *flags = plotting->flags;
+    struct strings names = panel_names(flags, figure);
+    for (size_t i = 0; i < names.count; i++) {
+        struct figure part = figure_part(figure, i, 1);
+        struct files files = {.picture = with_name(part.arena, flags->output, names.items[i]),
+                              .script = with_name(part.arena, flags->script, names.items[i]),
+                              .csv = with_name(part.arena, flags->csv, names.items[i]),
+                              .caption = with_name(part.arena, flags->caption, names.items[i])};
+        chart_finish(layout, &part);
+        if (!add_figure(plotting, &part, files, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_whole(struct plotting *plotting, struct selection *selection, struct figure *figure,
                       struct error *error)
+{
+    const struct plot_flags *flags = plotting->flags;
+    struct files files = {.picture = flags->output,
+                          .script = flags->script,
+                          .csv = flags->csv,
+                          .caption = flags->caption};
+    chart_limit_panels(selection, figure);
+    chart_finish(&selection->spec->chart, figure);
+    return add_figure(plotting, figure, files, error);
+}
+
+static int plot_one(const void *context, const struct result *result, struct error *error)
+{
+    SCOPED(plotting) plotting = *(const struct plotting *)context;
+    struct selection *selection = result->selection;
+    struct figure figure;
+    if (!chart_draw(result, &figure, error))
+        return EXIT_NOT_DONE;
+    store_unlock(selection->store);
+    bool split = plotting.flags->split;
+    if (split ? !add_split(&plotting, &selection->spec->chart, &figure, error)
+              : !add_whole(&plotting, selection, &figure, error))
+        return EXIT_NOT_DONE;
+    /* A profile is one run, so no doubt about pooled runs concerns it. */
+    if (selection->spec->subject != SUBJECT_PROFILES)
+        keep_warnings(&plotting, &selection->warnings);
+    if (!write_files(&plotting, error))
+        return EXIT_NOT_DONE;
+    FOR_EACH (picture, &plotting.pictures)
+        if (split && picture->path)
+            puts(picture->path);
+    return EXIT_DONE;
+}
+
+/* The summary of the points that the panel draws. */
+static bool add_summary(struct selection part, const struct panel *panel, struct strbuf *csv,
+                        struct error *error)
 {
     struct tables tables = {0};
     struct table_output output = {0};
@@ -66,130 +191,65 @@ static bool write_csv(struct selection part, const struct panel *panel, const ch
     if (!view_summary(&(struct result){.selection = &part}, &tables, error))
         return false;
     csv_format.write(&tables, &output);
-    bool done = file_replace(path, output.text.text, output.text.length, error);
-    strbuf_release(&output.text);
-    return done;
+    *csv = output.text;
+    return true;
 }
 
-static bool put_figure(const struct plotting *plotting, enum pass pass,
-                       const struct selection *selection, struct figure figure, struct files files,
-                       struct error *error)
+/* One figure of --all: a picture and a CSV for each panel. */
+static bool add_panels(struct plotting *plotting, struct store *store,
+                       const struct specification *asked, struct error *error)
 {
-    if (pass == PASS_CHECK)
-        return figure_check_files(figure.arena, files.picture, files.script, error) &&
-               (!files.csv || guard_check(files.csv, error));
-    chart_finish(&selection->spec->chart, &figure);
-    if (!figure_write(&figure, &plotting->style, files.picture, files.script, error))
-        return false;
-    return !files.csv || !figure.panels.items[0].groups ||
-           write_csv(*selection, &figure.panels.items[0], files.csv, error);
-}
-
-static int write_split(const struct plotting *plotting, const struct selection *selection,
-                       const struct figure *figure, struct error *error)
-{
-    const struct plot_flags *flags = plotting->flags;
-    struct strings names = panel_names(flags, figure);
-    for (enum pass pass = PASS_CHECK; pass <= PASS_WRITE; pass++) {
-        for (size_t i = 0; i < names.count; i++) {
-            struct files files = {
-                .picture = with_name(figure->arena, flags->output, names.items[i]),
-                .script = with_name(figure->arena, flags->script, names.items[i])};
-            if (!put_figure(plotting, pass, selection, figure_part(figure, i, 1), files, error))
-                return EXIT_NOT_DONE;
-            if (pass == PASS_WRITE && files.picture)
-                puts(files.picture);
-        }
-    }
-    return EXIT_DONE;
-}
-
-static int plot_one(const void *context, const struct result *result, struct error *error)
-{
-    const struct plotting *plotting = context;
-    const struct plot_flags *flags = plotting->flags;
-    const struct selection *selection = result->selection;
-    struct figure figure;
-    if (!flags->split && !figure_check_files(selection->arena, flags->output, flags->script, error))
-        return EXIT_NOT_DONE;
-    if (!chart_draw(result, &figure, error))
-        return EXIT_NOT_DONE;
-    store_unlock(selection->store);
-    /* A profile is one run, so no doubt about pooled runs concerns it. */
-    if (selection->spec->subject != SUBJECT_PROFILES)
-        warnings_print(selection);
-    if (flags->split)
-        return write_split(plotting, selection, &figure, error);
-    if (figure.panels.count > MOST_PANELS) {
-        message_warning("only the first %d of %zu panels are drawn; choose some with --where, "
-                        "merge with --pool, or give each a file with --split",
-                        MOST_PANELS, figure.panels.count);
-        strings_add(figure.arena, &figure.notes,
-                    arena_format(figure.arena, "The first %d of %zu panels.", MOST_PANELS,
-                                 figure.panels.count));
-        figure.panels.count = MOST_PANELS;
-    }
-    struct files files = {.picture = flags->output, .script = flags->script};
-    return put_figure(plotting, PASS_WRITE, selection, figure, files, error) ? EXIT_DONE
-                                                                             : EXIT_NOT_DONE;
-}
-
-/* One figure of --all: a picture and a CSV for each panel. Returns their count, or 0 on failure. */
-static size_t put_panels(const struct plotting *plotting, enum pass pass, struct store *store,
-                         const struct specification *asked, struct error *error)
-{
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     struct specification spec = *asked;
     struct figure figure;
-    const struct result *result =
-        chart_specify(&arena, &spec, error)
-            ? query_run(&arena, (struct sources){.store = store}, &spec, error)
-            : NULL;
+    if (!chart_specify(&arena, &spec, error))
+        return false;
+    const struct result *result = query_run(&arena, (struct sources){.store = store}, &spec, error);
+    if (!result || !chart_draw(result, &figure, error))
+        return false;
+    keep_warnings(plotting, &result->selection->warnings);
     const char *by = asked->chart.x ? arena_format(&arena, " by %s", asked->chart.x) : "";
-    bool done = result && chart_draw(result, &figure, error);
-    for (size_t i = 0; done && i < figure.panels.count; i++) {
-        const char *title = figure.panels.items[i].title;
-        const char *name =
-            arena_format(&arena, "%s %s%s", title ? title : "", asked->scope.metrics.items[0], by);
+    for (size_t i = 0; i < figure.panels.count; i++) {
+        struct figure part = figure_part(&figure, i, 1);
+        const struct panel *panel = part.panels.items;
+        const char *name = arena_format(&arena, "%s %s%s", panel->title ? panel->title : "",
+                                        asked->scope.metrics.items[0], by);
         const char *stem = path_join(&arena, plotting->flags->all, path_name_for(&arena, name));
+        const char *csv = arena_format(&arena, "%s.csv", stem);
         struct files files = {.picture =
                                   arena_format(&arena, "%s.%s", stem, plotting->flags->all_format),
-                              .csv = arena_format(&arena, "%s.csv", stem)};
-        done =
-            put_figure(plotting, pass, result->selection, figure_part(&figure, i, 1), files, error);
+                              .csv = panel->groups ? NULL : csv};
+        chart_finish(&spec.chart, &part);
+        if (!add_figure(plotting, &part, files, error))
+            return false;
+        if (panel->groups &&
+            !add_summary(*result->selection, panel, add_companion(plotting, csv), error))
+            return false;
     }
-    arena_release(&arena);
-    return done ? figure.panels.count : 0;
+    return true;
 }
 
 static int plot_all(const void *context, const struct result *result, struct error *error)
 {
-    const struct plotting *plotting = context;
+    SCOPED(plotting) plotting = *(const struct plotting *)context;
     struct specifications figures = all_figures(result->selection);
-    size_t written = 0;
-    if (!folder_make(plotting->flags->all, error))
+    FOR_EACH (spec, &figures)
+        if (!add_panels(&plotting, result->selection->store, spec, error))
+            return EXIT_NOT_DONE;
+    store_unlock(result->selection->store);
+    if (!write_files(&plotting, error))
         return EXIT_NOT_DONE;
-    for (enum pass pass = PASS_CHECK; pass <= PASS_WRITE; pass++) {
-        for (size_t i = 0; i < figures.count; i++) {
-            size_t count =
-                put_panels(plotting, pass, result->selection->store, &figures.items[i], error);
-            if (!count)
-                return EXIT_NOT_DONE;
-            written += pass == PASS_WRITE ? count : 0;
-        }
-    }
-    warnings_print(result->selection);
-    message_note("wrote %zu figure%s to %s, each with its CSV", written, plural(written),
-                 plotting->flags->all);
+    message_note("wrote %zu figure%s to %s, each with its CSV", plotting.pictures.count,
+                 plural(plotting.pictures.count), plotting.flags->all);
     return EXIT_DONE;
 }
 
 static bool check_usage(const struct plot_flags *flags, struct error *error)
 {
     enum medium medium;
-    if (flags->all && (flags->output || flags->script))
-        return error_set(error, "--all names its own files, so it does not go with -o or --script; "
-                                "--format chooses their format");
+    if (flags->all && (flags->output || flags->script || flags->csv || flags->caption))
+        return error_set(error, "--all names its own files, so it does not go with -o, --script, "
+                                "--csv or --caption; --format chooses their format");
     return medium_of(flags->output, &medium, error);
 }
 
@@ -225,6 +285,9 @@ static const struct flag file_flags[] = {
      "every benchmark, metric and argument, with a CSV beside each figure"},
     {"format", 'f', FLAG_TEXT, AT(all_format), "FORMAT", "the format of the figures of --all",
      "svg", "svg|pdf|png|tex"},
+    {"csv", 0, FLAG_TEXT, AT(csv), "FILE", "also write the values that the figure draws"},
+    {"caption", 0, FLAG_TEXT, AT(caption), "FILE",
+     "write the footnotes here, as text or .tex, and not below the figure"},
     {"script", 0, FLAG_TEXT, AT(script), "FILE",
      "also keep the gnuplot script, with its data in it"},
     {0},

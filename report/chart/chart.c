@@ -4,6 +4,8 @@
 
 #include "store/lib/hdf5/vocabulary.h"
 
+enum { MOST_PANELS = 48 };
+
 static const struct chart_kind *const kinds[] = {
     &line_chart,     &bar_chart,     &box_chart,     &histogram_chart,
     &cdf_chart,      &tail_chart,    &heatmap_chart, &scatter_chart,
@@ -212,4 +214,33 @@ void chart_finish(const struct chart_layout *layout, struct figure *figure)
     figure->title = layout->title && *layout->title ? layout->title : NULL;
     if (layout->title && figure->panels.count == 1)
         figure->panels.items[0].title = NULL;
+}
+
+void chart_limit_panels(struct selection *selection, struct figure *figure)
+{
+    if (figure->panels.count <= MOST_PANELS)
+        return;
+    strings_add_format(figure->arena, &selection->warnings,
+                       "only the first %d of %zu panels are drawn; choose some with --where, "
+                       "merge with --pool, or give each a file with --split",
+                       MOST_PANELS, figure->panels.count);
+    strings_add_format(figure->arena, &figure->notes, "The first %d of %zu panels.", MOST_PANELS,
+                       figure->panels.count);
+    figure->panels.count = MOST_PANELS;
+}
+
+const struct selection *chart_make(struct arena *arena, struct sources sources,
+                                   const struct specification *asked, struct figure *figure,
+                                   struct error *error)
+{
+    struct specification *spec = arena_new(arena, 1, sizeof *spec);
+    *spec = *asked;
+    if (!chart_specify(arena, spec, error))
+        return NULL;
+    const struct result *result = query_run(arena, sources, spec, error);
+    if (!result || !chart_draw(result, figure, error))
+        return NULL;
+    chart_limit_panels(result->selection, figure);
+    chart_finish(&spec->chart, figure);
+    return result->selection;
 }

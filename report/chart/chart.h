@@ -8,12 +8,25 @@
 #include "report/chart/figure/figure.h"
 #include "report/query/query.h"
 
+/*
+ * The whole way from a specification, as `plot` reads it from its flags, to a figure for
+ * pictures_add. It reads only what `sources.overview` lacks. Returns the selection, which has the
+ * warnings, or NULL on failure.
+ */
+const struct selection *chart_make(struct arena *arena, struct sources sources,
+                                   const struct specification *asked, struct figure *figure,
+                                   struct error *error);
+
+/* Its steps. */
+
 /* Adds what the kind of chart needs of the query. Call it first. */
 bool chart_specify(struct arena *arena, struct specification *spec, struct error *error);
 /* Draws every panel; the caller may then cut the figure into several. */
 bool chart_draw(const struct result *result, struct figure *figure, struct error *error);
 /* Gives a figure that is ready to be written its title, and its axes' labels and ranges. */
 void chart_finish(const struct chart_layout *layout, struct figure *figure);
+/* Keeps the panels that one figure can hold, with a warning if there were more. */
+void chart_limit_panels(struct selection *selection, struct figure *figure);
 
 /*
  * Past these a figure could not be read: the values of --series, and the lines of a vertical list.

@@ -204,6 +204,9 @@ static void draw_metric(struct charting *charting, const struct groups_in *group
         panel->groups = arena_new(charting->arena, facet->count, sizeof *panel->groups);
         for (; panel->group_count < facet->count; panel->group_count++)
             panel->groups[panel->group_count] = facet->items[panel->group_count].group;
+        FOR_EACH (datum, facet)
+            drawn_set_estimate(panel, panel_record(panel, &datum->group->keys, facet->meaning),
+                               facet->baseline ? "ratio" : "median", datum->estimate);
         plan.kind->draw(charting, facet, panel);
     }
 }

@@ -1,7 +1,7 @@
 #include "report/page/page.h"
 
 #include "report/chart/chart.h"
-#include "report/chart/figure/gnuplot.h"
+#include "report/chart/gnuplot/picture.h"
 #include "report/view/view.h"
 #include "store/lib/notation/markup.h"
 

@@ -2,6 +2,7 @@
 #ifndef PB_VIEW_VIEW_H
 #define PB_VIEW_VIEW_H
 
+#include "report/chart/figure/figure.h"
 #include "report/query/query.h"
 #include "report/table/table.h"
 
@@ -25,6 +26,8 @@ const char *history_outcome(const struct history *history);
 /* Repeats the warnings from `first` on as notes, for readers who never see standard error. */
 void note_warnings(const struct selection *selection, size_t first, struct tables *tables);
 
+/* Adds the values that the figure draws, as CSV. */
+void figure_add_csv(const struct figure *figure, struct strbuf *csv);
 /* --all: a figure for each of the selection's benchmarks, metrics and keys that vary. */
 struct specifications all_figures(const struct selection *selection);
 

@@ -45,6 +45,29 @@ void panel_add_interval(struct panel *panel, size_t series, bool vertical, doubl
                   vertical ? (struct mark){at, low, at, high} : (struct mark){low, at, high, at});
 }
 
+struct drawn *panel_record(struct panel *panel, const struct pairs *keys,
+                           const struct meaning *meaning)
+{
+    struct drawn *drawn = list_add(panel->figure->arena, &panel->values);
+    *drawn = (struct drawn){.keys = *keys, .metric = meaning->metric, .unit = meaning->unit};
+    return drawn;
+}
+
+void drawn_set(struct panel *panel, struct drawn *drawn, const char *column, double number)
+{
+    *list_add(panel->figure->arena, &drawn->numbers) =
+        (struct metric){.name = column, .value = number};
+}
+
+void drawn_set_estimate(struct panel *panel, struct drawn *drawn, const char *name,
+                        struct estimate estimate)
+{
+    struct arena *arena = panel->figure->arena;
+    drawn_set(panel, drawn, name, estimate.value);
+    drawn_set(panel, drawn, arena_format(arena, "%s_low", name), estimate.low);
+    drawn_set(panel, drawn, arena_format(arena, "%s_high", name), estimate.high);
+}
+
 void axis_of_metric(struct axis *axis, const struct meaning *meaning)
 {
     axis->name = meaning->metric;

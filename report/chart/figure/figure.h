@@ -5,6 +5,7 @@
 #ifndef PB_CHART_FIGURE_H
 #define PB_CHART_FIGURE_H
 
+#include "report/stats/summary.h"
 #include "store/lib/record/record.h"
 
 struct tick {
@@ -56,6 +57,14 @@ struct layer {
     LIST_OF(struct mark);
 };
 
+/* A line of the table of what a figure draws. */
+struct drawn {
+    struct pairs keys;
+    const char *metric, *unit;
+    struct metrics numbers; /* in base units, by their columns' names */
+    const char *note;       /* such as "failed", or NULL */
+};
+
 struct panel {
     struct figure *figure;
     const char *title;
@@ -64,6 +73,7 @@ struct panel {
     size_t group_count;
     bool wide; /* it needs a line of panels to itself */
     LIST(struct layer) layers;
+    LIST(struct drawn) values;
 };
 
 struct figure_series {
@@ -91,6 +101,13 @@ void panel_add(struct panel *panel, enum layer_kind kind, size_t series, struct 
 /* A vertical or horizontal stroke from `low` to `high`, if both exist. */
 void panel_add_interval(struct panel *panel, size_t series, bool vertical, double at, double low,
                         double high);
+/* Adds a line to the panel's values. It stays where it is until the next is added. */
+struct drawn *panel_record(struct panel *panel, const struct pairs *keys,
+                           const struct meaning *meaning);
+void drawn_set(struct panel *panel, struct drawn *drawn, const char *column, double number);
+/* Fills the columns NAME, NAME_low and NAME_high. */
+void drawn_set_estimate(struct panel *panel, struct drawn *drawn, const char *name,
+                        struct estimate estimate);
 
 void axis_of_metric(struct axis *axis, const struct meaning *meaning);
 /* A tick at 0, 1, 2... for each label. */

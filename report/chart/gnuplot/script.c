@@ -1,4 +1,4 @@
-#include "report/chart/figure/script.h"
+#include "report/chart/gnuplot/script.h"
 
 #include <math.h>
 

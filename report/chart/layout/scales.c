@@ -1,7 +1,7 @@
 /* The part of layout.h that settles the range, the unit and the ticks of an axis. */
 #include <math.h>
 
-#include "report/chart/figure/layout.h"
+#include "report/chart/layout/layout.h"
 #include "store/lib/notation/scale.h"
 
 #define MARGIN 0.05

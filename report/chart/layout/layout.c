@@ -1,4 +1,4 @@
-#include "report/chart/figure/layout.h"
+#include "report/chart/layout/layout.h"
 
 #include <math.h>
 

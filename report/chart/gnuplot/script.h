@@ -2,9 +2,7 @@
 #ifndef PB_CHART_SCRIPT_H
 #define PB_CHART_SCRIPT_H
 
-#include "report/chart/figure/layout.h"
-
-enum medium { MEDIUM_SVG, MEDIUM_PDF, MEDIUM_PNG, MEDIUM_TEX, MEDIUM_TEXT };
+#include "report/chart/gnuplot/medium.h"
 
 /* Adds a gnuplot string that stays the text, whatever is in it. */
 void script_add_string(struct strbuf *out, const char *text);

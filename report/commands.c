@@ -1,5 +1,7 @@
 #include "report/commands.h"
 
+#include <unistd.h>
+
 #include "store/lib/exchange/spool.h"
 #include "store/lib/select/run_filters.h"
 #include "store/lib/system/message.h"
@@ -11,6 +13,8 @@ bool report_specify(const struct invocation *invocation, enum subject subject,
         return false;
     spec->subject = subject;
     spec->table.exact = table_format_named(spec->table.format)->exact;
+    spec->table.is_colorless = table_format_named(spec->table.format) == &terminal_format &&
+                               !terminal_takes_color(STDOUT_FILENO);
     bool lists_values = subject == SUBJECT_POINTS || subject == SUBJECT_RUNS;
     if (spec->table.exact && lists_values && spec->scope.usual == METRICS_MAIN)
         spec->scope.usual = METRICS_ALL;
@@ -30,6 +34,18 @@ static bool settle_filters(const struct invocation *invocation, struct sources s
     return spec->table.quiet || filters_note_idle(&spec->scope.filters, stores, false, error);
 }
 
+static void warn_of_idle_naming(struct arena *arena, struct store *store,
+                                const struct specification *spec)
+{
+    struct strings unknown = naming_find_unknown(arena, store, spec);
+    if (unknown.count)
+        message_warning("--names or --order lists what %s does not have: %s", store_path(store),
+                        strings_some(arena, &unknown));
+    if (spec->order && spec->subject != SUBJECT_HISTORY)
+        message_warning("--order %s is not used, since only a history takes a file; write KEY=A,B",
+                        spec->order);
+}
+
 int report_run(const struct invocation *invocation, const struct specification *spec,
                report_output *output, const void *context, struct error *error)
 {
@@ -44,6 +60,8 @@ int report_run(const struct invocation *invocation, const struct specification *
     const struct result *result = NULL;
     if (sources.store && settle_filters(invocation, sources, spec, error))
         result = query_run(invocation->arena, sources, spec, error);
+    if (result)
+        warn_of_idle_naming(invocation->arena, sources.store, spec);
     if (sources.older)
         store_unlock(sources.older);
     int status = result ? output(context, result, error) : EXIT_NOT_DONE;

@@ -24,6 +24,8 @@ void report_print(const struct selection *selection, const struct tables *tables
 int report_tables(const struct invocation *invocation, enum subject subject, view_function *view,
                   struct error *error);
 
+/* summary.c and compare.c: refuse flags that do not go together. */
+bool summary_check_usage(const struct spec_flags *flags, struct error *error);
 /* compare.c: chooses the usual metrics and the layout of contrasts. */
 void specify_verdicts(struct specification *spec);
 /* compare.c: prints contrasts, and gives the gate's status if it is on. Takes no context. */

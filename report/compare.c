@@ -12,6 +12,11 @@ static bool check_usage(const struct invocation *invocation, struct error *error
     if (invocation->operands.count < 2 && !flags->baseline)
         return error_set(error, "say what to compare against: --baseline KEY=VALUE, such as "
                                 "--baseline target=glibc, or a second store");
+    const struct table_layout *layout = &flags->plain.table;
+    if (layout->pivot && (invocation->operands.count == 2 || gate->is_on || layout->overall))
+        return error_set(error, "--pivot makes a table of one store, without --gate or --overall");
+    if (layout->shows_medians && !layout->pivot)
+        return error_set(error, "--medians belongs to --pivot");
     if (flags->must_catch && !flags->plain.baseline.sequential)
         return error_set(error, "--catch belongs to --sequential");
     return gate->is_on || !(gate->strict || gate->allow_missing) ||
@@ -78,6 +83,8 @@ static int compare(const struct invocation *invocation, struct error *error)
     if (!check_usage(invocation, error) ||
         !report_specify(invocation, SUBJECT_CONTRASTS, &spec, error))
         return EXIT_NOT_DONE;
+    if (spec.table.pivot)
+        return report_tables(invocation, SUBJECT_CONTRASTS, view_summary, error);
     specify_verdicts(&spec);
     return report_run(invocation, &spec, print_verdicts, NULL, error);
 }
@@ -114,6 +121,8 @@ const struct command compare_command = {
                                           {NULL, flags},
                                           {"Selection", scope_flags},
                                           {"Output", table_flags},
+                                          {NULL, pivot_flags},
+                                          {NULL, naming_flags},
                                           {0}},
     .settings_size = sizeof(struct spec_flags),
     .most_operands = 2,

@@ -58,6 +58,7 @@ const struct command history_command = {
                                           {NULL, alert_flags},
                                           {"Selection", scope_flags},
                                           {"Output", table_flags},
+                                          {NULL, naming_flags},
                                           {0}},
     .settings_size = sizeof(struct spec_flags),
     .most_operands = 1,

@@ -310,6 +310,7 @@ const struct command plot_command = {
                                           {NULL, file_flags},
                                           {NULL, history_flags},
                                           {"Look", look_flags},
+                                          {NULL, naming_flags},
                                           {"Selection", scope_flags},
                                           {0}},
     .settings_size = sizeof(struct plot_flags),

@@ -22,9 +22,11 @@ const struct command runs_command = {
     .examples = "pb-report runs results.h5 --where target=jemalloc --by round\npb-report runs "
                 "results.h5 --details --where 'wall_time>2s'\npb-report runs "
                 "results.h5 --format csv >runs.csv",
-    .groups =
-        (const struct flag_group[]){
-            {"Selection", scope_flags}, {"Columns", flags}, {"Output", table_flags}, {0}},
+    .groups = (const struct flag_group[]){{"Selection", scope_flags},
+                                          {"Columns", flags},
+                                          {"Output", table_flags},
+                                          {NULL, naming_flags},
+                                          {0}},
     .settings_size = sizeof(struct spec_flags),
     .most_operands = 1,
     .run = runs,

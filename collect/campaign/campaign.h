@@ -50,6 +50,7 @@ struct target {
 
 struct benchmark {
     const char *name, *description;
+    const char *primary;           /* its figure of merit, or NULL */
     const struct suite_test *test; /* NULL unless it comes from a suite */
 };
 

@@ -139,6 +139,7 @@ static const struct campaign_key target_keys[] = {
 
 static const struct campaign_key benchmark_keys[] = {
     {"targets", SHAPE_NAMED, "the things compared", target_keys},
+    {"primary", SHAPE_TEXT, "the metric that reports show for `primary`; the first by default"},
     {"suite", SHAPE_MAP, "benchmarks read from a test list", suite_keys},
     {.inner = setting_keys},
 };

@@ -228,6 +228,10 @@ static bool add_benchmark(struct crossing *crossing, struct layers layers, struc
                                                             : crossing->top,
                       *description = node_get(place, "description");
     benchmark->description = node_is_empty(description) || made.test ? NULL : description->text;
+    const struct node *primary = layers_get(&layers, "primary");
+    benchmark->primary = node_is_empty(primary) ? NULL : primary->text;
+    if (benchmark->primary && !record_check_name("metric", benchmark->primary, crossing->error))
+        return node_blame(primary, crossing->error);
     if (!record_check_name("benchmark", made.name, crossing->error))
         return node_blame(place, crossing->error);
     if (!names_insert(&crossing->benchmarks, made.name))

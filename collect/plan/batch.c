@@ -13,7 +13,9 @@ static void add_names(const struct campaign *campaign, struct arena *arena, stru
         const struct pairing *pairing = &campaign->pairings.items[i];
         if (i == 0 || pairing->benchmark != pairing[-1].benchmark)
             *list_add(arena, &batch->benchmarks) =
-                (struct batch_benchmark){pairing->benchmark->name, pairing->benchmark->description};
+                (struct batch_benchmark){.name = pairing->benchmark->name,
+                                         .description = pairing->benchmark->description,
+                                         .primary = pairing->benchmark->primary};
         if (pairing->target && names_insert(&targets, pairing->target->name))
             *list_add(arena, &batch->targets) =
                 (struct batch_target){pairing->target->name, pairing->target->color};

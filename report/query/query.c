@@ -1,5 +1,22 @@
 #include "report/query/query.h"
 
+#include "report/query/selection/sides.h"
+
+static bool sets_side_by_side(const struct specification *spec)
+{
+    bool has_values = spec->subject == SUBJECT_POINTS || spec->subject == SUBJECT_VALUES ||
+                      spec->subject == SUBJECT_DISTRIBUTIONS;
+    return has_values && (!spec->table.exact || spec->table.pivot);
+}
+
+static const char *compared_key(const struct specification *spec)
+{
+    if (spec->chart.series)
+        return spec->chart.series;
+    return spec->table.pivot && !text_equal(spec->table.pivot, "benchmark") ? spec->table.pivot
+                                                                            : "target";
+}
+
 const struct result *query_run(struct arena *arena, struct sources sources,
                                const struct specification *spec, struct error *error)
 {
@@ -36,5 +53,7 @@ const struct result *query_run(struct arena *arena, struct sources sources,
         query.keep_runs = spec->subject != SUBJECT_POINTS;
         result->selection = query_select(&query);
     }
+    if (result->selection && sets_side_by_side(spec))
+        sides_warn_along(result->selection, compared_key(spec));
     return result->selection ? result : NULL;
 }

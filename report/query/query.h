@@ -49,6 +49,10 @@ struct result {
 const struct result *query_run(struct arena *arena, struct sources sources,
                                const struct specification *spec, struct error *error);
 
+/* Those of the specification's print names and listed values that the store does not have. */
+struct strings naming_find_unknown(struct arena *arena, struct store *store,
+                                   const struct specification *spec);
+
 /* latest_run.c, for query_run. */
 bool profiles_find(struct query query, struct result *result);
 bool timelines_find(struct query query, struct result *result);

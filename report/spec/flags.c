@@ -1,6 +1,7 @@
 #include "report/spec/flags.h"
 
 #include <math.h>
+#include <unistd.h>
 
 #include "store/lib/notation/amount.h"
 #include "store/lib/notation/number.h"
@@ -9,7 +10,7 @@
 
 const struct flag scope_flags[] = {
     {"metric", 'm', FLAG_LIST, AT(plain.scope.metrics), "METRIC,METRIC",
-     "the metrics to show, or all"},
+     "the metrics to show, or all; primary and memory mean each benchmark's own"},
     {"where", 'w', FLAG_REPEATED, AT(where), "KEY=VALUE",
      "only the runs that pass this filter: KEY=A,B, KEY!=A, 'KEY~GLOB' or a comparison such as "
      "'size>=4K'; KEY may also be status, id, start or a metric, as in 'wall_time>2s'"},
@@ -49,8 +50,15 @@ const struct flag judging_flags[] = {
 const struct flag history_flags[] = {
     {"along", 'a', FLAG_TEXT, AT(plain.along), "KEY",
      "the key to follow, such as commit, version or date"},
-    {"order", 0, FLAG_TEXT, AT(plain.order), "FILE",
-     "its values, oldest first, as from `git rev-list --reverse`; unique prefixes match"},
+    {0},
+};
+
+const struct flag naming_flags[] = {
+    {"names", 0, FLAG_REPEATED, AT(names), "NAME=TEXT",
+     "print this text for a target, benchmark, key, value or metric; CSV and JSON keep the name"},
+    {"order", 0, FLAG_REPEATED, AT(orders), "KEY=A,B",
+     "these values of the key, or these metrics, stand first; for a history, also a file of its "
+     "values, oldest first, as from `git rev-list --reverse`"},
     {0},
 };
 
@@ -62,12 +70,18 @@ const struct flag table_flags[] = {
     {0},
 };
 
+const struct flag pivot_flags[] = {
+    {"pivot", 0, FLAG_TEXT, AT(plain.table.pivot), "KEY",
+     "one table of all benchmarks, with a column for each value of this key"},
+    {"medians", 0, FLAG_SWITCH, AT(plain.table.shows_medians), NULL,
+     "with --pivot and --baseline, medians in place of ratios"},
+    {0},
+};
+
 const struct flag summary_flags[] = {
     {"full", 0, FLAG_SWITCH, AT(plain.table.full), NULL,
      "a table for each metric, with every statistic"},
     {"percentiles", 0, FLAG_LIST, AT(percentiles), "P,P", "further percentiles, such as 90,99"},
-    {"pivot", 0, FLAG_TEXT, AT(plain.table.pivot), "KEY",
-     "a column of medians for each value of this key"},
     {"sort", 0, FLAG_TEXT, AT(plain.table.sort), "NAME",
      "sort by a key, a metric or a statistic; -NAME descends"},
     {"ends", 0, FLAG_SWITCH, AT(plain.table.ends), NULL,
@@ -190,6 +204,33 @@ static bool read_range(struct arena *arena, const char *text, struct axis_layout
         error, "\"%s\" is no range; write LOW:HIGH with the lower first, as in 0:5ms or 1:", text);
 }
 
+/* In threads=8=Eight the name is all before the last sign. */
+static bool read_name(struct arena *arena, const char *text, struct naming *naming,
+                      struct error *error)
+{
+    const char *equals = strrchr(text, '=');
+    if (!equals || equals == text || !equals[1])
+        return error_set(error, "--names %s: write NAME=TEXT, as in glibc=ptmalloc2", text);
+    pairs_set(arena, &naming->names, arena_bytes(arena, text, (size_t)(equals - text)), equals + 1);
+    return true;
+}
+
+static bool read_order(struct arena *arena, const char *text, struct specification *spec,
+                       struct error *error)
+{
+    struct pair pair;
+    if (access(text, F_OK) == 0 || !pair_parse(arena, text, &pair)) {
+        spec->order = text;
+        return true;
+    }
+    if (naming_order(&spec->naming, pair.name))
+        return error_set(error, "--order: %s has two orders; keep one", pair.name);
+    struct listed_order *order = list_add(arena, &spec->naming.orders);
+    order->key = pair.name;
+    text_split(arena, pair.value, ',', &order->values);
+    return true;
+}
+
 bool specification_read(struct arena *arena, const struct spec_flags *flags,
                         struct specification *spec, struct error *error)
 {
@@ -216,6 +257,12 @@ bool specification_read(struct arena *arena, const struct spec_flags *flags,
                          flags->must_catch);
     for (size_t i = 0; i < flags->percentiles.count; i++)
         if (!read_percentile(arena, flags->percentiles.items[i], &spec->table.percentiles, error))
+            return false;
+    FOR_EACH (name, &flags->names)
+        if (!read_name(arena, *name, &spec->naming, error))
+            return false;
+    FOR_EACH (order, &flags->orders)
+        if (!read_order(arena, *order, spec, error))
             return false;
     return read_range(arena, flags->x_range, &spec->chart.x_axis, error) &&
            read_range(arena, flags->y_range, &spec->chart.y_axis, error);

@@ -5,7 +5,39 @@
 const char *print_name(const struct specification *spec, struct arena *arena, const char *key,
                        const char *value)
 {
-    return spec->table.exact ? value : key_value_shown(arena, key, value);
+    const struct pairs *names = &spec->naming.names;
+    if (spec->table.exact || !value)
+        return value;
+    const char *name =
+        names->count && key ? pairs_get(names, arena_format(arena, "%s=%s", key, value)) : NULL;
+    name = name ? name : pairs_get(names, value);
+    return name ? name : key_value_shown(arena, key, value);
+}
+
+const char *print_heading(const struct specification *spec, const char *name)
+{
+    const char *given = spec->table.exact ? NULL : pairs_get(&spec->naming.names, name);
+    return given ? given : name;
+}
+
+const struct strings *naming_order(const struct naming *naming, const char *key)
+{
+    FOR_EACH (order, &naming->orders)
+        if (text_equal(order->key, key))
+            return &order->values;
+    return NULL;
+}
+
+const char *traits_primary(struct benchmark_traits benchmark)
+{
+    if (benchmark.primary)
+        return benchmark.primary;
+    return benchmark.first_declared ? benchmark.first_declared : "wall_time";
+}
+
+const char *traits_memory(struct benchmark_traits benchmark)
+{
+    return benchmark.has_server ? "server_peak_rss" : "peak_rss";
 }
 
 size_t listed_points_find(const struct listed_points *points, const struct point *point)
@@ -34,14 +66,15 @@ static bool is_judged_time(const struct scope *scope, struct benchmark_traits be
 
 static bool is_memory(struct benchmark_traits benchmark, const char *metric)
 {
-    return text_equal(metric, benchmark.has_server ? "server_peak_rss" : "peak_rss");
+    return text_equal(metric, traits_memory(benchmark));
 }
 
 static bool is_listed(const struct scope *scope, const struct strings *list,
                       struct benchmark_traits benchmark, const char *metric)
 {
-    bool is_primary = benchmark.first_declared ? text_equal(metric, benchmark.first_declared)
-                                               : is_judged_time(scope, benchmark, metric);
+    const char *primary = traits_primary(benchmark);
+    bool is_primary = text_equal(primary, "wall_time") ? is_judged_time(scope, benchmark, metric)
+                                                       : text_equal(metric, primary);
     return strings_contain(list, metric) || (is_primary && strings_contain(list, "primary")) ||
            (is_memory(benchmark, metric) && strings_contain(list, "memory"));
 }
@@ -51,7 +84,7 @@ bool scope_shows_metric(const struct scope *scope, struct benchmark_traits bench
 {
     bool judges = scope_judges(scope);
     const struct strings *listed = scope->judged.count ? &scope->judged : &benchmark.judged.only;
-    if (scope->usual == METRICS_ALL || strings_contain(&scope->also, metric) ||
+    if (scope->usual == METRICS_ALL || is_listed(scope, &scope->also, benchmark, metric) ||
         strings_contain(&scope->for_modes, metric))
         return true;
     if (judges && strings_contain(&benchmark.judged.also, metric))
@@ -59,6 +92,8 @@ bool scope_shows_metric(const struct scope *scope, struct benchmark_traits bench
     if (judges && listed->count)
         return is_listed(scope, listed, benchmark, metric);
     if (scope->with_memory && is_memory(benchmark, metric))
+        return true;
+    if (benchmark.primary && is_listed(scope, &STRINGS("primary"), benchmark, metric))
         return true;
     if (declared || (!benchmark.first_declared && !benchmark.has_time))
         return true;

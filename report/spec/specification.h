@@ -73,6 +73,7 @@ struct gate {
 struct table_layout {
     const char *format;
     bool exact;        /* the one table of CSV and JSON, and not tables for people */
+    bool is_colorless; /* on a terminal, which then shows no lead */
     bool verbatim;     /* in CSV: leave text that looks like a formula as it is */
     bool quiet;        /* no warnings follow */
     bool full;         /* a table for each metric, with every statistic */
@@ -82,8 +83,10 @@ struct table_layout {
     bool worst_first;  /* one table of contrasts for all benchmarks, ordered by verdict */
     bool folds;        /* as a comment on a pull request: the bad news first, and the rest folded */
     bool overall;      /* of contrasts, the geometric means alone */
-    const char *pivot; /* a key whose values each get a column */
-    const char *sort;  /* a key, metric or statistic, with "-" before it to descend */
+    bool shows_medians;         /* a pivot against a baseline has ratios only in its mean */
+    bool lists_values;          /* an exact pivot has a line for each number, with its interval */
+    const char *pivot;          /* a key whose values each get a column */
+    const char *sort;           /* a key, metric or statistic, with "-" before it to descend */
     struct metrics percentiles; /* such as "p90" and 0.9 */
 };
 
@@ -98,6 +101,18 @@ struct chart_layout {
     struct axis_layout x_axis, y_axis;
 };
 
+/* The values of a key, or with the key "metric" the metrics, that stand first. */
+struct listed_order {
+    const char *key;
+    struct strings values;
+};
+
+/* How people are shown the keys, their values and the metrics. */
+struct naming {
+    struct pairs names; /* by the stored name, or by KEY=VALUE; not for CSV and JSON */
+    LIST(struct listed_order) orders;
+};
+
 struct specification {
     enum subject subject;
     struct scope scope;
@@ -105,6 +120,7 @@ struct specification {
     struct gate gate;
     const char *along, *order; /* a history's key, and a file of its values, oldest first */
     const char *since;         /* the value from which a history's changes count */
+    struct naming naming;
     struct table_layout table;
     struct chart_layout chart;
 };
@@ -116,6 +132,10 @@ struct specifications {
 /* How a key's value is printed. Every table and figure asks here. */
 const char *print_name(const struct specification *spec, struct arena *arena, const char *key,
                        const char *value);
+/* The same for the name of a key or of a metric. */
+const char *print_heading(const struct specification *spec, const char *name);
+/* The values that stand first, or NULL. */
+const struct strings *naming_order(const struct naming *naming, const char *key);
 
 /* What a policy judges in one benchmark. */
 struct judged_metrics {
@@ -124,11 +144,16 @@ struct judged_metrics {
 
 /* What the runs of one benchmark have. */
 struct benchmark_traits {
+    const char *primary;        /* NULL unless its campaign names one */
     const char *first_declared; /* NULL if it declares none */
     bool has_direction;         /* in a declared metric */
     bool has_time, has_net_time, has_server;
     struct judged_metrics judged;
 };
+
+/* The metrics that `primary` and `memory` stand for. */
+const char *traits_primary(struct benchmark_traits benchmark);
+const char *traits_memory(struct benchmark_traits benchmark);
 
 /* The point's place, or NAME_ABSENT. */
 size_t listed_points_find(const struct listed_points *points, const struct point *point);

@@ -11,6 +11,12 @@ struct estimate {
     double value, low, high;
 };
 
+/* Of an estimate above zero. */
+static inline struct estimate estimate_inverse(struct estimate estimate)
+{
+    return (struct estimate){1 / estimate.value, 1 / estimate.high, 1 / estimate.low};
+}
+
 struct summary {
     size_t count;
     struct estimate mean, median;

@@ -22,7 +22,11 @@ static double margin_of(struct estimate estimate)
 struct digits digits_for(struct estimate estimate, const char *unit)
 {
     double whole = estimate.value != 0 ? fabs(estimate.value) : margin_of(estimate);
-    struct scale scale = unit_scale(unit, isfinite(whole) ? whole : 0);
+    return digits_in_scale(estimate, unit_scale(unit, isfinite(whole) ? whole : 0));
+}
+
+struct digits digits_in_scale(struct estimate estimate, struct scale scale)
+{
     double margin = margin_of(estimate) / scale.divisor;
     double size = fabs(estimate.value) / scale.divisor;
     if (size == 0 && margin > 0)
@@ -98,6 +102,14 @@ struct cell cell_count(struct arena *arena, size_t count)
     struct cell cell = cell_number((double)count);
     cell.text = arena_format(arena, "%zu", count);
     return cell;
+}
+
+struct cell cell_ratio(struct arena *arena, double ratio)
+{
+    int first = leading_place(ratio);
+    struct digits digits = {.scale.divisor = 1,
+                            .decimals = first < 0 ? 1 - first : MAX(2 - first, 0)};
+    return cell_quantity(arena, ratio, &digits);
 }
 
 struct cell cell_change(struct arena *arena, double ratio)

@@ -15,6 +15,7 @@ struct digits {
 
 /* `unit` is a base unit, or NULL. Without an interval, three digits are significant. */
 struct digits digits_for(struct estimate estimate, const char *unit);
+struct digits digits_in_scale(struct estimate estimate, struct scale scale);
 /* "12.3" with the unit "ms". Each of these is absent where its numbers are. */
 struct cell cell_quantity(struct arena *arena, double value, const struct digits *digits);
 /* "[12.1, 12.6]" */
@@ -25,6 +26,8 @@ struct cell cell_margin(struct arena *arena, struct estimate estimate, const str
 struct cell cell_count(struct arena *arena, size_t count);
 /* A quantity that has no interval, in its own scale. */
 struct cell cell_value(struct arena *arena, double value, const char *unit);
+/* A ratio as "1.04", "0.98" or "12.5". */
+struct cell cell_ratio(struct arena *arena, double ratio);
 /* A ratio as "+4.2%", or as "12.5×" where it is far from 1. */
 struct cell cell_change(struct arena *arena, double ratio);
 

@@ -33,15 +33,16 @@ static void add_cell(struct strbuf *out, const struct cell *cell)
     strbuf_add(out, bold ? "}" : "");
 }
 
-static void add_heading(const struct table *table, struct strbuf *out)
+static void add_heading(const struct table *table, bool has_title, struct strbuf *out)
 {
-    strbuf_add(out, "\\begin{tabular}{");
+    const char *edge = table->fits_column ? "@{}" : "";
+    strbuf_format(out, "\\begin{tabular}{%s", edge);
     FOR_EACH (column, &table->columns) {
         strbuf_add(out, column->attached ? "@{\\ }" : "");
         strbuf_add_char(out, column->numeric ? 'r' : 'l');
     }
-    strbuf_add(out, "}\n\\toprule\n");
-    if (table->title) {
+    strbuf_format(out, "%s}\n\\toprule\n", edge);
+    if (has_title) {
         strbuf_format(out, "\\multicolumn{%zu}{l}{\\emph{", table->columns.count);
         tex_add_text(out, table->title);
         strbuf_add(out, "}} \\\\\n");
@@ -57,16 +58,33 @@ static void add_heading(const struct table *table, struct strbuf *out)
     strbuf_add(out, " \\\\\n\\midrule\n");
 }
 
-static void write_table(const struct table *table, struct table_output *output)
+/* Tries each setting in turn, while the table is wider than the line. */
+static void add_fitting(struct strbuf *out)
+{
+    static const char *const settings[] = {"\\setlength{\\tabcolsep}{3pt}", "\\small",
+                                           "\\footnotesize", "\\scriptsize"};
+    strbuf_add(out, "}\\sbox0{\\permbenchtable}%\n");
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        strbuf_format(out, "\\ifdim\\wd0>\\linewidth %s\\sbox0{\\permbenchtable}\\fi\n",
+                      settings[i]);
+    strbuf_add(out, "\\usebox0\\endgroup\n");
+}
+
+/* The only table of a float leaves its title to the caption. */
+static void write_table(const struct table *table, bool is_alone, struct table_output *output)
 {
     struct strbuf *out = &output->text;
     SCOPED(arena) scratch = {0};
+    bool has_title = table->title && !(is_alone && table->fits_column);
+    add_comment(out, has_title ? NULL : table->title);
     add_comment(out, table->subtitle);
-    add_heading(table, out);
+    if (table->fits_column)
+        strbuf_add(out, "\\noindent\\begingroup\\def\\permbenchtable{%\n");
+    add_heading(table, has_title, out);
     for (size_t index = 0; index < table->lines.count; index++) {
         struct table_line line = table_get_line(table, index, &scratch);
         if (line.starts_block && index > 0)
-            strbuf_add(out, "\\addlinespace\n");
+            strbuf_add(out, line.starts_totals ? "\\midrule\n" : "\\addlinespace\n");
         for (size_t at = 0; at < table->columns.count; at++) {
             strbuf_add(out, at ? " & " : "");
             add_cell(out, &line.cells[at]);
@@ -74,7 +92,10 @@ static void write_table(const struct table *table, struct table_output *output)
         strbuf_add(out, " \\\\\n");
         table_output_pass_on(output);
     }
-    strbuf_add(out, "\\bottomrule\n\\end{tabular}\n");
+    strbuf_add(out, "\\bottomrule\n\\end{tabular}");
+    strbuf_add(out, table->fits_column ? "%\n" : "\n");
+    if (table->fits_column)
+        add_fitting(out);
 }
 
 static void write_latex(const struct tables *tables, struct table_output *output)
@@ -83,7 +104,7 @@ static void write_latex(const struct tables *tables, struct table_output *output
     add_comment(&output->text, tables->headline);
     for (size_t i = 0; i < tables->count; i++) {
         strbuf_add(&output->text, i ? "\n\\medskip\n" : "");
-        write_table(&tables->items[i], output);
+        write_table(&tables->items[i], tables->count == 1, output);
     }
     for (size_t i = 0; i < tables->notes.count; i++)
         add_comment(&output->text, tables->notes.items[i]);

@@ -32,10 +32,12 @@ struct column {
 struct table_line {
     struct cell *cells; /* one for each column */
     bool starts_block;  /* set apart from the line above */
+    bool starts_totals; /* and by a rule, where the format has rules */
 };
 
 struct table {
     const char *title, *subtitle; /* may be NULL */
+    bool fits_column;             /* LaTeX sets it tighter and smaller until it does */
     LIST(struct column) columns;
     LIST(struct table_line) lines;
     /*

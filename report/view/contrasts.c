@@ -8,7 +8,7 @@
 
 /* With these, what a pull request's comment shows unfolded takes at most 20 lines. */
 enum { LEAD_LINES = 6, LEAD_NOTES = 3 };
-enum { LEFT_OUT_SHOWN = 5, WORST_FIRST_LINES = 200 };
+enum { WORST_FIRST_LINES = 200 };
 
 static struct cell cell_verdict(enum verdict verdict, const char *word)
 {
@@ -27,11 +27,25 @@ static struct cell cell_side(struct arena *arena, const struct contrast_side *si
                        : (struct cell){side->failed ? "failed" : "-", .tone = TONE_FAINT};
 }
 
-/* A sequential test that stops early may have bounded only one end. */
-static struct cell cell_changes(struct arena *arena, struct estimate ratio)
+/* "+30%" would read as more time, where it means less. */
+static struct cell cell_change_or_speedup(struct arena *arena, double ratio, bool is_speedup)
 {
-    const char *low = isfinite(ratio.low) ? cell_change(arena, ratio.low).text : NULL,
-               *high = isfinite(ratio.high) ? cell_change(arena, ratio.high).text : NULL;
+    struct cell cell = is_speedup ? cell_ratio(arena, ratio) : cell_change(arena, ratio);
+    if (is_speedup && cell.text)
+        cell.text = arena_format(arena, "%s×", cell.text);
+    return cell;
+}
+
+static bool has_speedup(const struct contrast *line)
+{
+    return meaning_is_primary(line->meaning) && line->meaning->better;
+}
+
+/* A sequential test that stops early may have bounded only one end. */
+static struct cell cell_changes(struct arena *arena, struct estimate ratio, bool is_speedup)
+{
+    const char *low = cell_change_or_speedup(arena, ratio.low, is_speedup).text,
+               *high = cell_change_or_speedup(arena, ratio.high, is_speedup).text;
     struct cell cell = {.tone = TONE_FAINT};
     if (low && high)
         cell.text = arena_format(arena, "[%s, %s]", low, high);
@@ -61,10 +75,10 @@ static struct cell *fill_line(struct arena *arena, const struct contrast *line, 
     *cell++ = cell_side(arena, &line->before, line->meaning->unit);
     *cell++ = cell_side(arena, &line->after, line->meaning->unit);
     *cell++ = isnan(ratio.value) ? cell_quantity(arena, difference.value, &digits)
-                                 : cell_change(arena, ratio.value);
+                                 : cell_change_or_speedup(arena, ratio.value, has_speedup(line));
     if (!line->is_exact)
         *cell = isfinite(ratio.low) || isfinite(ratio.high)
-                    ? cell_changes(arena, ratio)
+                    ? cell_changes(arena, ratio, has_speedup(line))
                     : cell_interval(arena, difference, &digits);
     cell++;
     *cell++ = cell_evidence(arena, line);
@@ -84,22 +98,25 @@ static struct table *add_table(const struct contrasts *contrasts,
     struct table *table = list_add(arena, tables);
     struct key_sets sets = {0};
     const char **notes = arena_new(arena, count, sizeof *notes);
-    bool one_metric = true, has_notes = false, is_wide = contrasts->selection->spec->table.folds;
+    bool one_metric = true, all_speedups = true, has_notes = false,
+         is_wide = contrasts->selection->spec->table.folds;
     for (size_t i = 0; i < count; i++) {
         *list_add(arena, &sets) = &lines[i]->keys;
-        one_metric = one_metric && text_equal(lines[i]->meaning->metric, lines[0]->meaning->metric);
+        one_metric = one_metric && text_equal(meaning_stored_name(lines[i]->meaning),
+                                              meaning_stored_name(lines[0]->meaning));
+        all_speedups = all_speedups && has_speedup(lines[i]);
         notes[i] = is_wide ? contrast_note(contrasts, lines[i]) : NULL;
         has_notes = has_notes || notes[i];
     }
     struct strings shown = add_key_columns(contrasts->selection, table, &contrasts->keys, &sets);
     if (one_metric)
-        add_metric_to_title(arena, table, lines[0]->meaning->metric);
+        add_metric_to_title(arena, table, metric_text(contrasts->selection, lines[0]->meaning));
     else
         table_add_column(arena, table, (struct column){"metric", .is_key = true});
     const struct column columns[] = {
         {"baseline", true},
         {"median", true},
-        {"change", true},
+        {all_speedups ? "speed-up" : "change", true},
         {.attached = true},
         {contrasts->selection->spec->baseline.sequential ? "pairs" : "adj. p", true},
         {"verdict"}};
@@ -110,7 +127,7 @@ static struct table *add_table(const struct contrasts *contrasts,
     for (size_t i = 0; i < count; i++) {
         struct cell *cell = add_keyed_line(contrasts->selection, table, &shown, &lines[i]->keys);
         if (!one_metric)
-            *cell++ = cell_text(lines[i]->meaning->metric);
+            *cell++ = cell_text(metric_text(contrasts->selection, lines[i]->meaning));
         cell = fill_line(arena, lines[i], cell);
         if (has_notes)
             *cell = cell_text(notes[i]);
@@ -120,21 +137,10 @@ static struct table *add_table(const struct contrasts *contrasts,
 
 static void note_left_out(const struct contrasts *contrasts, struct tables *tables)
 {
-    struct arena *arena = contrasts->selection->arena;
-    struct strings left_out = {0};
-    for (size_t i = 0; i < contrasts->overalls.count; i++) {
-        const struct strings *points = &contrasts->overalls.items[i].left_out;
-        for (size_t j = 0; j < points->count && left_out.count <= LEFT_OUT_SHOWN; j++)
-            strings_add_once(arena, &left_out, points->items[j]);
-    }
-    if (left_out.count > LEFT_OUT_SHOWN)
-        left_out.items[LEFT_OUT_SHOWN] = "and more";
-    if (left_out.count)
-        strings_add(
-            arena, &tables->notes,
-            arena_format(arena,
-                         "Left out of a mean, as missing, failed, excused or not above zero: %s.",
-                         strings_join(arena, &left_out, "; ")));
+    const char *left_out = overalls_left_out(contrasts, NULL);
+    if (left_out)
+        strings_add_format(contrasts->selection->arena, &tables->notes,
+                           "Left out of the geometric mean: %s.", left_out);
 }
 
 static void add_overalls(const struct contrasts *contrasts, struct tables *tables)
@@ -144,10 +150,12 @@ static void add_overalls(const struct contrasts *contrasts, struct tables *table
         {"change", true},           {.attached = true}, {"verdict"}};
     struct arena *arena = contrasts->selection->arena;
     struct table *table = list_add(arena, tables);
-    table->title = "Geometric mean over the points that both sides have";
+    table->title = "Geometric mean over the points that all sides have";
     for (size_t i = 0; i < contrasts->overall_keys.count; i++)
-        table_add_column(arena, table,
-                         (struct column){contrasts->overall_keys.items[i], .is_key = true});
+        table_add_column(
+            arena, table,
+            (struct column){name_text(contrasts->selection, contrasts->overall_keys.items[i]),
+                            .is_key = true});
     if (!contrasts->key)
         table_add_column(arena, table, (struct column){"store", .is_key = true});
     for (size_t i = 0; i < COUNT_OF(columns); i++)
@@ -160,11 +168,11 @@ static void add_overalls(const struct contrasts *contrasts, struct tables *table
         ratio.text = ratio.has_number ? arena_format(arena, "%#.4g", ratio.number) : NULL;
         if (!contrasts->key)
             *cell++ = cell_text(overall->candidate);
-        *cell++ = cell_text(overall->meaning->metric);
+        *cell++ = cell_text(name_text(contrasts->selection, overall->meaning->metric));
         *cell++ = cell_count(arena, overall->lines.count);
         *cell++ = ratio;
-        *cell++ = cell_change(arena, overall->ratio.value);
-        *cell++ = cell_changes(arena, overall->ratio);
+        *cell++ = cell_change_or_speedup(arena, overall->ratio.value, overall->is_speedup);
+        *cell++ = cell_changes(arena, overall->ratio, overall->is_speedup);
         *cell = cell_verdict(overall->verdict, verdict_names[overall->verdict]);
     }
     note_left_out(contrasts, tables);
@@ -207,6 +215,21 @@ static size_t add_benchmark(const struct contrasts *contrasts, size_t first, str
     for (size_t i = 0; i < metrics.count; i++)
         add_table(contrasts, metrics.items[i].items, metrics.items[i].count, tables);
     return end;
+}
+
+/* Aliases are asked for to see the benchmarks together. */
+static void add_in_order(const struct contrasts *contrasts, struct tables *tables)
+{
+    const struct selection *selection = contrasts->selection;
+    size_t count = contrasts->lines.count;
+    if (selection->aliases.count < selection->metrics.count) {
+        for (size_t first = 0; first < count;)
+            first = add_benchmark(contrasts, first, tables);
+        return;
+    }
+    struct contrast_lists metrics = contrasts_by_metric(contrasts, 0, count);
+    FOR_EACH (lines, &metrics)
+        add_table(contrasts, lines->items, lines->count, tables);
 }
 
 /* The bad news stands first and open, and all of the lines follow in the fold. */
@@ -267,6 +290,18 @@ static bool has_mean_of_several(const struct contrasts *contrasts)
     return false;
 }
 
+/* Whether a reader who divides the medians would get another figure. */
+static bool has_surprising_ratio(const struct contrasts *contrasts)
+{
+    FOR_EACH (line, &contrasts->lines) {
+        double quotient = line->after.median / line->before.median;
+        double ratio = line->is_turned ? 1 / line->shift.ratio.value : line->shift.ratio.value;
+        if (fabs(ratio / quotient - 1) > 0.001)
+            return true;
+    }
+    return false;
+}
+
 bool view_contrasts(const struct result *result, struct tables *tables, struct error *error)
 {
     const struct contrasts *contrasts = &result->contrasts;
@@ -287,12 +322,14 @@ bool view_contrasts(const struct result *result, struct tables *tables, struct e
     tables->notes = layout->folds ? verdicts_remarks(contrasts) : verdicts_footnotes(contrasts);
     if (layout->folds)
         note_warnings(result->selection, 0, tables);
-    for (size_t first = 0; !layout->overall && !layout->worst_first && first < count;)
-        first = add_benchmark(contrasts, first, tables);
+    if (!layout->overall && !layout->worst_first)
+        add_in_order(contrasts, tables);
     if (!layout->overall && layout->worst_first && count)
         add_worst_first(contrasts, tables);
     if (count && (layout->overall || !layout->worst_first || has_mean_of_several(contrasts)))
         add_overalls(contrasts, tables);
+    if (!layout->overall && has_surprising_ratio(contrasts))
+        strings_add(arena, &tables->notes, RATIO_REMARK);
     return true;
 }
 

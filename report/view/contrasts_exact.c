@@ -11,14 +11,15 @@ static struct cell *fill_numbers(struct cell *cell, const double *numbers, size_
     return cell;
 }
 
-static void fill_sequential(const struct contrasts *contrasts, const struct contrast *line,
-                            struct cell *cell)
+static struct cell *fill_sequential(const struct contrasts *contrasts, const struct contrast *line,
+                                    struct cell *cell)
 {
     const double numbers[] = {line->changes ? (double)line->pairs_used : NAN,
                               ceil(line->pairs_needed), line->threshold, line->must_catch};
     cell = fill_numbers(cell, numbers, COUNT_OF(numbers));
     *cell++ = cell_text(line->exemption);
-    *cell = cell_text(contrast_note(contrasts, line));
+    *cell++ = cell_text(contrast_note(contrasts, line));
+    return cell;
 }
 
 void contrasts_add_exact(const struct contrasts *contrasts, struct table *table)
@@ -36,6 +37,8 @@ void contrasts_add_exact(const struct contrasts *contrasts, struct table *table)
                    "pairs_used,pairs_needed,verdict_threshold,verdict_catch,verdict_exemption,"
                    "verdict_note",
                    ',', &columns);
+    if (contrasts->selection->aliases.count)
+        strings_add(arena, &columns, "stands_for");
     add_exact_columns(arena, table, &contrasts->keys, &columns);
     for (size_t i = 0; i < contrasts->lines.count; i++) {
         const struct contrast *line = &contrasts->lines.items[i];
@@ -60,7 +63,9 @@ void contrasts_add_exact(const struct contrasts *contrasts, struct table *table)
         *cell++ = cell_text(verdict_names[line->verdict]);
         cell = fill_numbers(cell, further, COUNT_OF(further));
         if (is_sequential)
-            fill_sequential(contrasts, line, cell);
+            cell = fill_sequential(contrasts, line, cell);
+        if (line->meaning->stands_for)
+            *cell = cell_text(line->meaning->stands_for);
     }
 }
 

@@ -22,6 +22,7 @@ struct strings add_key_columns(const struct selection *selection, struct table *
     struct arena *arena = selection->arena;
     struct strings shown = {0};
     struct pairs fixed = {0};
+    const char *benchmark_name = NULL;
     for (size_t i = 0; i <= names->count && lines->count; i++) {
         const char *name = i < names->count ? names->items[i] : "target",
                    *first = pairs_get(lines->items[0], name);
@@ -35,14 +36,16 @@ struct strings add_key_columns(const struct selection *selection, struct table *
         if (text_equal(name, "target") ? i < names->count || (!varies && !first) : !varies) {
             if (first && !text_equal(name, "benchmark") && !text_equal(name, "target"))
                 *list_add(arena, &fixed) = (struct pair){name, first};
-            table->title = text_equal(name, "benchmark") ? first : table->title;
+            benchmark_name = text_equal(name, "benchmark") ? first : benchmark_name;
             continue;
         }
         strings_add(arena, &shown, name);
-        table_add_column(arena, table, (struct column){name, numeric, true});
+        table_add_column(arena, table, (struct column){name_text(selection, name), numeric, true});
     }
+    if (benchmark_name)
+        table->title = value_text(selection, "benchmark", benchmark_name);
     const struct stored_benchmark *benchmark =
-        table->title ? store_benchmark(selection->store, table->title) : NULL;
+        benchmark_name ? store_benchmark(selection->store, benchmark_name) : NULL;
     const char *description = benchmark ? benchmark->description : NULL;
     if (description || fixed.count)
         table->subtitle = arena_format(arena, description && fixed.count ? "%s (%s)" : "%s%s",

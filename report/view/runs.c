@@ -75,6 +75,16 @@ static void rewind_listing(struct listing *listing)
     listing->row = listing->run.results.rows.count = 0;
 }
 
+static void add_aliases(struct listing *listing, struct metrics *metrics)
+{
+    FOR_EACH (alias, &listing->selection->aliases) {
+        const struct metric *meant =
+            metrics_find(metrics, alias_resolve(listing->group->benchmark, alias->name));
+        if (meant)
+            metrics_set(&listing->run_arena, metrics, alias->name, meant->value);
+    }
+}
+
 /* False at the end, and with `failed` after a fault. */
 static bool next_line(struct listing *listing, bool *failed, struct error *error)
 {
@@ -96,6 +106,9 @@ static bool next_line(struct listing *listing, bool *failed, struct error *error
         if (*failed)
             return false;
         derive_run(&listing->selection->derivations, &listing->run_arena, &listing->run);
+        add_aliases(listing, &listing->run.results.metrics);
+        FOR_EACH (row, &listing->run.results.rows)
+            add_aliases(listing, &row->metrics);
     } while (!is_shown(listing));
     return true;
 }
@@ -105,7 +118,8 @@ static const char *unit_of(const struct listing *listing, const char *metric)
     const struct derivation *derivation =
         derivations_find(&listing->selection->derivations, metric);
     const struct stored_metric *stored =
-        store_metric(listing->selection->store, listing->group->benchmark, metric);
+        store_metric(listing->selection->store, listing->group->benchmark,
+                     selection_stored_name(listing->selection, listing->group->benchmark, metric));
     if (derivation)
         return derivation->meaning.unit;
     return stored ? stored->meaning.unit : NULL;

@@ -5,7 +5,7 @@
 #include "report/table/digits.h"
 #include "report/view/contrasts.h"
 
-enum { NAMES_SHOWN = 3, FOOTNOTES_SHOWN = 10 };
+enum { FOOTNOTES_SHOWN = 10 };
 
 const char *verdict_word(const struct contrast *line)
 {
@@ -21,7 +21,8 @@ const char *contrast_name(const struct contrasts *contrasts, const struct contra
 
 static const char *line_name(const struct contrasts *contrasts, const struct contrast *line)
 {
-    return arena_format(contrasts->selection->arena, "%s of %s", line->meaning->metric,
+    return arena_format(contrasts->selection->arena, "%s of %s",
+                        metric_text(contrasts->selection, line->meaning),
                         contrast_name(contrasts, line));
 }
 
@@ -192,14 +193,6 @@ const char *gate_outcome(const struct contrasts *contrasts, int status)
     return arena_format(arena, "%s %s%s", is_check ? "check" : "gate", outcomes[status], detail);
 }
 
-static const char *some_of(struct arena *arena, struct strings names)
-{
-    size_t more = names.count > NAMES_SHOWN ? names.count - NAMES_SHOWN : 0;
-    names.count -= more;
-    return arena_format(arena, more ? "%s and %zu more" : "%s", strings_join(arena, &names, ", "),
-                        more);
-}
-
 static void remark_on_overalls(const struct contrasts *contrasts, struct strings *remarks)
 {
     struct arena *arena = contrasts->selection->arena;
@@ -217,7 +210,7 @@ static void remark_on_overalls(const struct contrasts *contrasts, struct strings
     if (parts.count)
         strings_add(
             arena, remarks,
-            arena_format(arena, "The geometric mean is worse in %s.", some_of(arena, parts)));
+            arena_format(arena, "The geometric mean is worse in %s.", strings_some(arena, &parts)));
 }
 
 static void remark_on_open(const struct contrasts *contrasts, struct strings *remarks)
@@ -257,7 +250,7 @@ static void remark_on_directions(const struct contrasts *contrasts, struct strin
     const struct contrast *line = find_worst(contrasts, VERDICT_CHANGED, &count);
     if (!line || !contrasts->selection->spec->gate.is_on)
         return;
-    const char *metric = line->meaning->metric;
+    const char *metric = meaning_stored_name(line->meaning);
     strings_add(arena, remarks,
                 arena_format(
                     arena,
@@ -279,13 +272,13 @@ static void remark_on_gaps(const struct contrasts *contrasts, struct strings *re
         strings_add(arena, remarks,
                     arena_format(arena,
                                  "There are no runs yet of %s. A larger --budget allows them.",
-                                 some_of(arena, names)));
+                                 strings_some(arena, &names)));
     if (contrasts->unjudged.count)
         strings_add(arena, remarks,
                     arena_format(arena,
                                  "Nothing was judged in %s, whose runs lack the usual metrics. "
                                  "Name those to judge with --judge.",
-                                 some_of(arena, contrasts->unjudged)));
+                                 strings_some(arena, &contrasts->unjudged)));
     if (contrasts->runs_needed)
         strings_add(
             arena, remarks,

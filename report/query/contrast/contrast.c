@@ -1,4 +1,5 @@
 #include "report/query/contrast/judging.h"
+#include "report/query/selection/sides.h"
 #include "store/lib/record/builtin.h"
 
 /* The groups that differ only in their side. */
@@ -15,7 +16,7 @@ struct pairing_up {
     struct arena *arena;
     struct contrasts *contrasts;
     struct limits *limits;
-    struct strings candidates;
+    const char *only_metric; /* or NULL for all */
     struct store *stores[2];
     struct names identities;
     LIST_OF(struct meeting);
@@ -36,10 +37,13 @@ static struct meeting *meeting_of(struct pairing_up *pairing, const struct group
                         : names_find_bytes(&pairing->identities, identity.text, identity.length);
     strbuf_release(&identity);
     if (at == pairing->count)
-        *list_add(pairing->arena, pairing) = (struct meeting){
-            keys, arena_new(pairing->arena, pairing->candidates.count + 1, sizeof(struct group *)),
-            arena_new(pairing->arena, pairing->candidates.count + 1, sizeof(struct group *)),
-            group};
+        *list_add(pairing->arena, pairing) =
+            (struct meeting){keys,
+                             arena_new(pairing->arena, pairing->contrasts->candidates.count + 1,
+                                       sizeof(struct group *)),
+                             arena_new(pairing->arena, pairing->contrasts->candidates.count + 1,
+                                       sizeof(struct group *)),
+                             group};
     return at < pairing->count ? &pairing->items[at] : NULL;
 }
 
@@ -61,7 +65,7 @@ static const struct group *side_of(struct pairing_up *pairing, const struct meet
                                                                   : meeting->sides[side];
 }
 
-static struct contrast_side describe_side(const struct group *group, const char *metric)
+struct contrast_side contrast_side_of(const struct group *group, const char *metric)
 {
     const struct sample *sample = group_sample(group, metric);
     return (struct contrast_side){.group = group,
@@ -95,6 +99,8 @@ static bool is_of_harness(const struct pairing_up *pairing, const struct meeting
 static bool add_line(struct pairing_up *pairing, const struct meeting *meeting, size_t candidate,
                      const struct group *const sides[2], const struct meaning *meaning)
 {
+    if (pairing->only_metric && !text_equal(meaning->metric, pairing->only_metric))
+        return true;
     const struct sample *other = group_sample(sides[1], meaning->metric);
     if (other && other->meaning->unit && meaning->unit &&
         !text_equal(other->meaning->unit, meaning->unit))
@@ -103,10 +109,10 @@ static bool add_line(struct pairing_up *pairing, const struct meeting *meeting, 
             "\"%s\" is in %s on one side and in %s on the other; leave it out with --metric",
             meaning->metric, meaning->unit, other->meaning->unit);
     struct contrast line = {.keys = pairs_copy(pairing->arena, &meeting->keys),
-                            .candidate = pairing->candidates.items[candidate],
+                            .candidate = pairing->contrasts->candidates.items[candidate],
                             .meaning = other && other->meaning->better ? other->meaning : meaning,
-                            .before = describe_side(sides[0], meaning->metric),
-                            .after = describe_side(sides[1], meaning->metric)};
+                            .before = contrast_side_of(sides[0], meaning->metric),
+                            .after = contrast_side_of(sides[1], meaning->metric)};
     const struct meeting *point =
         meeting->any->parent ? meeting_of(pairing, meeting->any->parent, false) : NULL;
     line.before.runs = point ? point->runs[0] : NULL;
@@ -128,46 +134,38 @@ static bool add_line(struct pairing_up *pairing, const struct meeting *meeting, 
     return true;
 }
 
-static bool share_any(const struct strings *left, const struct strings *right)
+static void warn_of_sides(struct contrasts *contrasts)
 {
-    for (size_t i = 0; i < left->count && i < 100; i++)
-        if (strings_contain(right, left->items[i]))
-            return true;
-    return false;
+    struct side_doubts doubts = {0};
+    FOR_EACH (line, &contrasts->lines)
+        if (line->before.group && line->after.group)
+            sides_examine(contrasts->selection->arena, line->before.group, line->after.group,
+                          &doubts);
+    sides_warn(contrasts->selection, &doubts);
 }
 
-static void add_warnings(struct pairing_up *pairing)
+static void warn_of_directions(struct contrasts *contrasts)
 {
-    struct contrasts *contrasts = pairing->contrasts;
-    const char *machines = NULL;
-    bool apart = false;
-    for (size_t i = 0; i < contrasts->lines.count; i++) {
-        const struct group *a = contrasts->lines.items[i].before.group,
-                           *b = contrasts->lines.items[i].after.group;
-        if (!a || !b)
-            continue;
-        if (!machines && a->hosts.count && b->hosts.count && !share_any(&a->hosts, &b->hosts))
-            machines = arena_format(pairing->arena,
-                                    "the sides come from different machines (%s and %s), so a "
-                                    "difference may be the machines'",
-                                    a->hosts.items[0], b->hosts.items[0]);
-        const char *unlike = machines ? NULL : machines_difference(a->origin, b->origin);
-        if (unlike)
-            machines = arena_format(pairing->arena,
-                                    "the sides ran under unlike conditions (%s), so a difference "
-                                    "may come from those",
-                                    unlike);
-        bool timed = a->first_start != MOMENT_UNKNOWN && b->first_start != MOMENT_UNKNOWN;
-        apart |= !share_any(&a->batches, &b->batches) &&
-                 (timed ? a->last_start < b->first_start || b->last_start < a->first_start
-                        : a->batches.count && b->batches.count);
-    }
-    if (machines)
-        strings_add(pairing->arena, &contrasts->selection->warnings, machines);
-    if (apart)
-        strings_add(pairing->arena, &contrasts->selection->warnings,
-                    "the sides were not interleaved, so drift of the machine can pass for a "
-                    "change; measure both as targets of one campaign");
+    struct selection *selection = contrasts->selection;
+    struct strings unknown = {0};
+    FOR_EACH (line, &contrasts->lines)
+        if (meaning_is_primary(line->meaning) && !line->meaning->better)
+            strings_add_once(selection->arena, &unknown,
+                             arena_format(selection->arena, "%s of %s", line->meaning->stands_for,
+                                          contrast_group(line)->benchmark->name));
+    if (unknown.count)
+        strings_add_format(selection->arena, &selection->warnings,
+                           "nothing says whether lower or higher is better in %s, so that ratio is "
+                           "no speed-up; give the metric `better: lower` or `better: higher`",
+                           strings_some(selection->arena, &unknown));
+    FOR_EACH (overall, &contrasts->overalls)
+        if (overall->is_speedup && !meaning_is_primary(overall->meaning))
+            strings_add_once(
+                selection->arena, &selection->warnings,
+                arena_format(selection->arena,
+                             "higher %s is better in some benchmarks and lower in "
+                             "others, so its geometric mean is of speed-ups: above 1 is better",
+                             overall->meaning->metric));
 }
 
 struct point contrasts_point_on(const struct contrasts *contrasts, const struct group *group,
@@ -205,9 +203,9 @@ static bool add_lines(struct pairing_up *pairing)
     }
     for (size_t i = 0; i < pairing->count; i++) {
         const struct meeting *meeting = &pairing->items[i];
-        for (size_t candidate = 0; candidate < pairing->candidates.count; candidate++) {
+        for (size_t candidate = 0; candidate < pairing->contrasts->candidates.count; candidate++) {
             if (awaits_runs(pairing, meeting, pairing->contrasts->baseline) ||
-                awaits_runs(pairing, meeting, pairing->candidates.items[candidate]))
+                awaits_runs(pairing, meeting, pairing->contrasts->candidates.items[candidate]))
                 continue;
             const struct group *sides[2] = {side_of(pairing, meeting, 0),
                                             side_of(pairing, meeting, candidate + 1)},
@@ -222,16 +220,16 @@ static bool add_lines(struct pairing_up *pairing)
     return done;
 }
 
-static void meet_all(struct pairing_up *pairing, const struct strings *values)
+static void meet_all(struct pairing_up *pairing, struct groups groups, const struct strings *values)
 {
     struct contrasts *contrasts = pairing->contrasts;
     struct names sides = {0};
     names_add(&sides, contrasts->baseline);
     for (size_t i = 0; i < values->count; i++)
         if (names_insert(&sides, values->items[i]))
-            strings_add(pairing->arena, &pairing->candidates, values->items[i]);
-    for (size_t i = 0; i < contrasts->selection->groups.count; i++) {
-        const struct group *group = contrasts->selection->groups.items[i];
+            strings_add(pairing->arena, &pairing->contrasts->candidates, values->items[i]);
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct group *group = groups.items[i];
         const char *value = pairs_get(&group->keys, contrasts->key);
         size_t side = value ? names_find(&sides, value) : NAME_ABSENT;
         if (side != NAME_ABSENT)
@@ -262,7 +260,7 @@ static bool meet_listed(struct pairing_up *pairing, struct query query)
         if (!contrasts->selection->has_runs[i])
             *list_add(query.arena, &contrasts->unmeasured) = point;
     }
-    meet_all(pairing, &sides);
+    meet_all(pairing, selection_groups(contrasts->selection), &sides);
     return true;
 }
 
@@ -307,8 +305,9 @@ static bool meet_within(struct pairing_up *pairing, struct query query)
     const char *chosen = baseline->candidate;
     if (chosen && !(chosen = key_value_named(key, "--candidate", chosen, query.error)))
         return false;
-    meet_all(pairing, chosen ? &(struct strings){.items = &chosen, .count = 1} : &key->values);
-    return pairing->candidates.count ||
+    meet_all(pairing, selection_groups(contrasts->selection),
+             chosen ? &(struct strings){.items = &chosen, .count = 1} : &key->values);
+    return pairing->contrasts->candidates.count ||
            error_set(query.error, "nothing to compare: %s has no other value than %s", key->name,
                      baseline->value);
 }
@@ -319,7 +318,7 @@ static bool meet_between(struct pairing_up *pairing, struct query query, struct 
     struct strings warnings = {0};
     query.with_times = query.allow_empty = true;
     contrasts->baseline = store_path(older);
-    strings_add(query.arena, &pairing->candidates, store_path(query.store));
+    strings_add(query.arena, &pairing->contrasts->candidates, store_path(query.store));
     for (size_t side = 0; side < COUNT_OF(pairing->stores); side++) {
         query.store = pairing->stores[side];
         query.judged = limits_judged(pairing->limits, query.store);
@@ -387,8 +386,38 @@ struct selection *contrasts_find(struct query query, struct store *older,
         return NULL;
     if (query.scope.points)
         find_unjudged(contrasts, &query);
-    add_warnings(&pairing);
+    warn_of_sides(contrasts);
+    warn_of_directions(contrasts);
     return contrasts->selection;
+}
+
+bool contrasts_among(struct selection *selection, struct rivalry rivalry,
+                     struct contrasts *contrasts, struct error *error)
+{
+    struct pairing_up pairing = {.arena = selection->arena,
+                                 .contrasts = contrasts,
+                                 .only_metric = rivalry.metric,
+                                 .stores = {selection->store, selection->store},
+                                 .error = error};
+    struct strings sides = {0};
+    SCOPED(names) seen = {0};
+    FOR_EACH (group, &rivalry.groups) {
+        const char *side = pairs_get(&(*group)->keys, rivalry.key);
+        if (side && names_insert(&seen, side))
+            strings_add(selection->arena, &sides, side);
+    }
+    *contrasts = (struct contrasts){.selection = selection,
+                                    .keys = selection_key_names(selection, NULL),
+                                    .key = rivalry.key,
+                                    .baseline = rivalry.baseline};
+    meet_all(&pairing, rivalry.groups, &sides);
+    bool done = add_lines(&pairing) && verdicts_of_selection(contrasts, error);
+    names_release(&pairing.identities);
+    if (rivalry.in_one_mean)
+        strings_add(selection->arena, &contrasts->overall_keys, rivalry.key);
+    if (done)
+        overalls_find(contrasts);
+    return done;
 }
 
 struct contrast_lists contrasts_by_metric(const struct contrasts *contrasts, size_t first,

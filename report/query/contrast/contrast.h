@@ -7,6 +7,11 @@
 
 #define SIGNIFICANCE 0.05
 
+/* For wherever a ratio stands beside medians. */
+#define RATIO_REMARK                                                                               \
+    "A ratio is the median over all pairs of runs, so it need not equal the quotient of the two "  \
+    "medians."
+
 /* Worst first. */
 enum verdict {
     VERDICT_FAILED,
@@ -40,6 +45,7 @@ struct contrast {
     const struct meaning *meaning;
     struct contrast_side before, after; /* the baseline and the candidate */
     struct shift shift;
+    bool is_turned; /* a cost's ratio was inverted into a speed-up, and its meaning with it */
     double p_adjusted, threshold, must_catch;
     enum verdict verdict;
     bool is_exact;
@@ -57,13 +63,15 @@ struct contrast_list {
     LIST_OF(const struct contrast *);
 };
 
-/* One candidate in one metric, over the points that both sides have. */
+/* One candidate in one metric, over the points that the baseline and every candidate have. */
 struct overall {
     struct pairs keys; /* the compared one, and those of --by */
     const char *candidate;
     const struct meaning *meaning;
+    bool is_speedup; /* as for `primary`, or where the lines differ in their direction */
+    bool takes_part; /* the candidate has a ratio at some point */
     struct contrast_list lines;
-    struct estimate ratio; /* the geometric mean of theirs */
+    struct estimate ratio; /* the geometric mean of theirs, as overall_line_ratio has them */
     enum verdict verdict;
     struct strings left_out; /* the other points, described */
 };
@@ -74,6 +82,7 @@ struct contrasts {
     struct strings overall_keys;
     const char *key;      /* the compared one; NULL for two stores */
     const char *baseline; /* its value, or the older store's path */
+    struct strings candidates;
     struct {
         LIST_OF(struct contrast);
     } lines;
@@ -94,11 +103,27 @@ struct contrasts {
  * selection, or NULL on failure. */
 struct selection *contrasts_find(struct query query, struct store *older,
                                  struct contrasts *contrasts);
+/* Some groups of a selection that are to be compared in one metric. */
+struct rivalry {
+    struct groups groups;
+    const char *key, *baseline, *metric;
+    bool in_one_mean; /* for each candidate, whatever --by sets apart */
+};
+
+/* The same from values that were read already, so without the messages of failed runs. */
+bool contrasts_among(struct selection *selection, struct rivalry rivalry,
+                     struct contrasts *contrasts, struct error *error);
 /* The candidate's, or else the baseline's. */
 const struct group *contrast_group(const struct contrast *line);
 /* The group's point, with this value for the compared key, which is the target or a label. */
 struct point contrasts_point_on(const struct contrasts *contrasts, const struct group *group,
                                 const char *side);
+/* The line's ratio, inverted if the mean is a speed-up and the line's ratio is a cost. */
+struct estimate overall_line_ratio(const struct overall *overall, const struct contrast *line);
+/* The points that the means of a metric, or of all for NULL, leave out: one phrase, or NULL. */
+const char *overalls_left_out(const struct contrasts *contrasts, const char *metric);
+/* Contrasts of only these lines, with their own means, as for one panel of a figure. */
+struct contrasts contrasts_part(const struct contrasts *whole, const struct contrast_list *lines);
 /* How much worse a ratio is than 1, as a share; by either measure for an unknown direction. */
 double worsening(const struct meaning *meaning, double ratio);
 

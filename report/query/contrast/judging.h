@@ -13,6 +13,8 @@ const char *check_mode_metric(const struct pairs *keys);
 void check_modes_add_metrics(struct query *query);
 bool check_mode_judges(struct selection *selection, const struct contrast *line);
 
+/* contrast.c: the group may be NULL. */
+struct contrast_side contrast_side_of(const struct group *group, const char *metric);
 /* failures.c: counts a row's own errors as failures, and finds why lines failed. */
 bool failures_find(struct contrasts *contrasts, struct error *error);
 /* pairs.c */
@@ -27,6 +29,8 @@ void verdicts_limit(struct contrasts *contrasts, struct limits *limits);
 bool sample_varies(const struct sample *sample);
 void warn_of_inexact(struct selection *selection, const struct strings *metrics);
 void verdicts_find(struct contrasts *contrasts);
+/* Both of these, for lines that were made from a selection's groups afterwards. */
+bool verdicts_of_selection(struct contrasts *contrasts, struct error *error);
 /* The verdict on a ratio that is known to differ from 1 by more than the threshold. */
 enum verdict verdict_of_change(const struct meaning *meaning, bool has_grown);
 /* overall.c */

@@ -33,14 +33,11 @@ static const char *need_metric(struct limits *limits, const char *flag, const ch
     struct strings known = {0};
     for (size_t i = 0; i < COUNT_OF(limits->stores) && limits->stores[i]; i++)
         store_metric_names(limits->stores[i], IN_RUNS | IN_ROWS, limits->arena, &known);
-    for (size_t i = 0; i < limits->spec->scope.derive.count; i++) {
-        const char *derivation = limits->spec->scope.derive.items[i];
-        strings_add(limits->arena, &known,
-                    text_trim(arena_bytes(limits->arena, derivation, strcspn(derivation, "[="))));
-    }
+    FOR_EACH (derivation, &limits->spec->scope.derive)
+        strings_add(limits->arena, &known, derivation_name(limits->arena, *derivation));
     const char *metric = metric_named(&known, typed);
     /* A check may not have reached the benchmark that has it. limits_check_judged asks again. */
-    if (metric || (limits->spec->scope.points && !TEXT_IS_ONE_OF(typed, "primary", "memory")))
+    if (metric || limits->spec->scope.points || is_alias_name(typed))
         return metric ? metric : typed;
     error_write(error, "%s: there is no metric \"%s\"", flag, typed);
     error_list(error, "there are", known.items, known.count);
@@ -226,17 +223,33 @@ static enum layer last_set(const double shares[LAYER_COUNT])
     return layer;
 }
 
+/* Whether a flag that names a metric means this one. */
+static bool is_called(struct judged judged, const char *name)
+{
+    const char *stored = meaning_stored_name(judged.meaning);
+    if (text_equal(name, stored))
+        return true;
+    return is_alias_name(name) && text_equal(alias_resolve(judged.benchmark, name), stored);
+}
+
+static double own_threshold(const struct limits *limits, struct judged judged)
+{
+    double threshold = NAN;
+    FOR_EACH (own, &limits->thresholds)
+        threshold = is_called(judged, own->name) ? own->value : threshold;
+    return threshold;
+}
+
 static void set_shares(const struct limits *limits, const struct policy *policy,
                        const struct policy_rule *rule, struct judged judged,
                        struct allowance *allowance)
 {
     const struct baseline *baseline = &limits->spec->baseline;
     const struct meaning *meaning = judged.meaning;
-    const struct metric *own = metrics_find(&limits->thresholds, meaning->metric);
     bool is_history = limits->spec->subject == SUBJECT_HISTORY;
     const double thresholds[] = {is_history ? USUAL_HISTORY_THRESHOLD : USUAL_THRESHOLD,
                                  policy->threshold, baseline->threshold,
-                                 rule ? rule->threshold : NAN, own ? own->value : NAN};
+                                 rule ? rule->threshold : NAN, own_threshold(limits, judged)};
     const double catches[] = {USUAL_CATCH, policy->catch, baseline->must_catch,
                               rule ? rule->catch : NAN, NAN};
     enum layer of_threshold = last_set(thresholds), of_catch = last_set(catches);
@@ -245,7 +258,7 @@ static void set_shares(const struct limits *limits, const struct policy *policy,
     if (baseline->sequential && of_catch > of_threshold && catches[of_catch] <= threshold)
         threshold = catches[of_catch] * USUAL_THRESHOLD / USUAL_CATCH;
     bool is_own = of_threshold == OF_METRIC || (of_threshold == OF_RULE && rule->subject.metric);
-    bool is_resident = builtin_find(meaning->metric) && text_equal(meaning->unit, "B");
+    bool is_resident = builtin_find(meaning_stored_name(meaning)) && text_equal(meaning->unit, "B");
     double slack = fmin(FILE_PAGES_SHARE, FILE_PAGES_BYTES / judged.size);
     allowance->has_page_slack = is_resident && !is_own && slack > threshold;
     allowance->threshold = allowance->has_page_slack ? slack : threshold;
@@ -266,14 +279,15 @@ static void note_what_is_no_label(const struct limits *limits, struct policy *po
 
 struct allowance limits_allow(struct limits *limits, struct judged judged)
 {
-    const char *metric = judged.meaning->metric;
+    const char *metric = meaning_stored_name(judged.meaning);
     struct policy *policy = policy_for(limits, pairs_get(judged.keys, "benchmark"));
     note_what_is_no_label(limits, policy, judged.benchmark);
     struct ruling ruling = policy_rule_for(policy, judged.keys, metric);
-    struct allowance allowance = {.is_exact = judged.meaning->exact ||
-                                              strings_contain(&limits->exact, metric),
+    struct allowance allowance = {.is_exact = judged.meaning->exact,
                                   .is_ignored = ruling.ignore,
                                   .accepted = ruling.accepted};
+    FOR_EACH (name, &limits->exact)
+        allowance.is_exact |= is_called(judged, *name);
     set_shares(limits, policy, ruling.rule, judged, &allowance);
     return allowance;
 }
@@ -309,8 +323,7 @@ static bool check_judged(const struct judged_check *check, const struct strings 
     struct selection *selection = check->selection;
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i];
-        if (text_equal(name, "primary") || text_equal(name, "memory") ||
-            strings_contain(check->judged, name))
+        if (is_alias_name(name) || strings_contain(check->judged, name))
             continue;
         if (!check->may_come && !strings_contain(known, name)) {
             error_write(error, "%s names the metric \"%s\", which no run has", source, name);

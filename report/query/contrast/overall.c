@@ -19,49 +19,168 @@ static void find_keys(struct contrasts *contrasts)
     }
 }
 
+static struct pairs overall_keys_of(const struct contrasts *contrasts, const struct contrast *line)
+{
+    struct pairs keys = {0};
+    FOR_EACH (key, &line->keys)
+        if (strings_contain(&contrasts->overall_keys, key->name))
+            *list_add(contrasts->selection->arena, &keys) = *key;
+    return keys;
+}
+
+/* The number of the metric with these keys, which are taken without the compared one. */
+static size_t number_of(const struct contrasts *contrasts, struct names *seen,
+                        const struct pairs *keys, const char *metric)
+{
+    SCOPED(arena) scratch = {0};
+    struct pairs rest = keys_without(&scratch, keys, contrasts->key, NULL);
+    *list_add(&scratch, &rest) = (struct pair){"", metric};
+    return keys_number(seen, &rest);
+}
+
+/* Where a line belongs. Rivals are the means that differ only in their candidate. */
+struct placing {
+    size_t overall, rivals, point;
+};
+
+static struct placing *place_lines(struct contrasts *contrasts)
+{
+    struct arena *arena = contrasts->selection->arena;
+    struct placing *placings = arena_new(arena, contrasts->lines.count, sizeof *placings);
+    SCOPED(names) overalls = {0}, rivals = {0}, points = {0};
+    SCOPED(strbuf) identity = {0};
+    for (size_t i = 0; i < contrasts->lines.count; i++) {
+        const struct contrast *line = &contrasts->lines.items[i];
+        struct pairs keys = overall_keys_of(contrasts, line);
+        struct placing *placing = &placings[i];
+        placing->rivals = number_of(contrasts, &rivals, &keys, line->meaning->metric);
+        placing->point = number_of(contrasts, &points, &line->keys, line->meaning->metric);
+        strbuf_set_length(&identity, 0);
+        strbuf_format(&identity, "%zu %s", placing->rivals, line->candidate);
+        placing->overall = names_add(&overalls, identity.text);
+        if (placing->overall == contrasts->overalls.count)
+            *list_add(arena, &contrasts->overalls) = (struct overall){
+                .keys = keys, .candidate = line->candidate, .meaning = line->meaning};
+    }
+    return placings;
+}
+
+/* Why the line's ratio can be in no mean, or NULL. */
+static const char *flaw_of(const struct contrast *line, bool has_direction)
+{
+    double ratio = line->shift.ratio.value;
+    if (line->verdict == VERDICT_FAILED)
+        return "failed";
+    if (line->verdict == VERDICT_MISSING)
+        return "missing";
+    if (line->exemption)
+        return line->exemption;
+    if (!(ratio > 0 && isfinite(ratio)))
+        return "not above zero";
+    return has_direction && !line->meaning->better ? "no direction" : NULL;
+}
+
+/* What is known of a set of rivals, or of a point. */
+struct tally {
+    unsigned directions; /* a bit for each one that is known */
+    size_t candidates;   /* with any line that can be in a mean */
+    const char *flaw;
+};
+
+static void give_direction(struct arena *arena, struct overall *overall, unsigned directions)
+{
+    struct meaning *meaning = arena_new(arena, 1, sizeof *meaning);
+    bool has_higher = directions & 1U << BETTER_HIGHER, has_lower = directions & 1U << BETTER_LOWER;
+    *meaning = *overall->meaning;
+    overall->is_speedup = (has_higher && has_lower) || (directions && meaning_is_primary(meaning));
+    if (directions)
+        meaning->better = has_higher || overall->is_speedup ? BETTER_HIGHER : BETTER_LOWER;
+    overall->meaning = meaning;
+}
+
+/*
+ * A point counts only if it does for every candidate, or else crashing where it is slow would help
+ * a candidate to win. One that has no ratio at all takes no part.
+ */
 static void gather(struct contrasts *contrasts)
 {
     struct arena *arena = contrasts->selection->arena;
-    struct names seen = {0};
-    struct strbuf identity = {0};
-    for (size_t i = 0; i < contrasts->lines.count; i++) {
-        const struct contrast *line = &contrasts->lines.items[i];
-        struct pairs keys = {0};
-        for (size_t j = 0; j < line->keys.count; j++)
-            if (strings_contain(&contrasts->overall_keys, line->keys.items[j].name))
-                *list_add(arena, &keys) = line->keys.items[j];
-        strbuf_set_length(&identity, 0);
-        keys_identity(&keys, &identity);
-        pair_pack(&identity, line->candidate, line->meaning->metric);
-        strbuf_add_char(&identity, (char)line->meaning->better);
-        size_t at = names_add_bytes(&seen, identity.text, identity.length);
-        if (at == contrasts->overalls.count)
-            *list_add(arena, &contrasts->overalls) = (struct overall){
-                .keys = keys, .candidate = line->candidate, .meaning = line->meaning};
-        struct overall *overall = &contrasts->overalls.items[at];
-        double ratio = line->shift.ratio.value;
-        if (ratio > 0 && isfinite(ratio) && line->verdict != VERDICT_FAILED && !line->exemption) {
-            *list_add(arena, &overall->lines) = line;
+    size_t count = contrasts->lines.count;
+    const struct contrast *lines = contrasts->lines.items;
+    const struct placing *placings = place_lines(contrasts);
+    struct tally *rivals = memory_new(count + 1, sizeof *rivals),
+                 *points = memory_new(count + 1, sizeof *points);
+    for (size_t i = 0; i < count; i++)
+        if (lines[i].meaning->better)
+            rivals[placings[i].rivals].directions |= 1U << lines[i].meaning->better;
+    for (size_t i = 0; i < count; i++) {
+        struct tally *all = &rivals[placings[i].rivals], *point = &points[placings[i].point];
+        const char *flaw = flaw_of(&lines[i], all->directions);
+        point->flaw = point->flaw ? point->flaw : flaw;
+        point->candidates += !flaw;
+        struct overall *overall = &contrasts->overalls.items[placings[i].overall];
+        all->candidates += !flaw && !overall->takes_part;
+        overall->takes_part |= !flaw;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct tally *all = &rivals[placings[i].rivals], *point = &points[placings[i].point];
+        struct overall *overall = &contrasts->overalls.items[placings[i].overall];
+        if (!overall->lines.count && !overall->left_out.count)
+            give_direction(arena, overall, all->directions);
+        if (overall->takes_part && point->candidates == all->candidates) {
+            *list_add(arena, &overall->lines) = &lines[i];
             continue;
         }
-        struct pairs point = keys_without(arena, &line->keys, contrasts->key, NULL);
-        strings_add(arena, &overall->left_out, keys_text(contrasts->selection, &point));
+        struct pairs keys = keys_without(arena, &lines[i].keys, contrasts->key, NULL);
+        strings_add_format(arena, &overall->left_out, "%s (%s)",
+                           keys_text(contrasts->selection, &keys),
+                           point->flaw ? point->flaw : "missing");
     }
-    names_release(&seen);
-    strbuf_release(&identity);
+    free(rivals);
+    free(points);
+}
+
+static bool is_cost_in(const struct overall *overall, const struct contrast *line)
+{
+    return overall->is_speedup && line->meaning->better == BETTER_LOWER;
+}
+
+struct estimate overall_line_ratio(const struct overall *overall, const struct contrast *line)
+{
+    return is_cost_in(overall, line) ? estimate_inverse(line->shift.ratio) : line->shift.ratio;
+}
+
+const char *overalls_left_out(const struct contrasts *contrasts, const char *metric)
+{
+    struct arena *arena = contrasts->selection->arena;
+    struct strings points = {0};
+    SCOPED(names) seen = {0};
+    FOR_EACH (overall, &contrasts->overalls) {
+        if (metric && !text_equal(overall->meaning->metric, metric))
+            continue;
+        const char *side = value_text(contrasts->selection, contrasts->key, overall->candidate);
+        if (!overall->takes_part)
+            strings_add_once(
+                arena, &points,
+                arena_format(arena, "all of %s in %s", side,
+                             name_text(contrasts->selection, overall->meaning->metric)));
+        FOR_EACH (point, &overall->left_out)
+            if (overall->takes_part && names_insert(&seen, *point))
+                strings_add(arena, &points, *point);
+    }
+    return points.count ? strings_some(arena, &points) : NULL;
 }
 
 /* Without rounds, runs of the same place in the stored order stand for pairs. */
-static struct pair_logs logs_of(const struct contrast *line, struct arena *scratch)
+static struct pair_logs logs_of(const struct contrast *line, double sign, struct arena *scratch)
 {
-    if (line->changes)
-        return (struct pair_logs){line->changes, line->pair_count};
     const struct sample *before = group_sample(line->before.group, line->meaning->metric),
                         *after = group_sample(line->after.group, line->meaning->metric);
-    size_t count = before->count < after->count ? before->count : after->count;
+    size_t count = line->changes ? line->pair_count : MIN(before->count, after->count);
     double *logs = arena_new(scratch, count, sizeof *logs);
     for (size_t i = 0; i < count; i++)
-        logs[i] = pair_change(before->values[i], after->values[i]);
+        logs[i] = sign * (line->changes ? line->changes[i]
+                                        : pair_change(before->values[i], after->values[i]));
     return (struct pair_logs){logs, count};
 }
 
@@ -79,11 +198,12 @@ static struct estimate estimate_of(const struct overall *overall, bool is_sequen
     double exact_sum = 0;
     for (size_t i = 0; i < count; i++) {
         const struct contrast *line = overall->lines.items[i];
-        ratios[i] = line->shift.ratio;
+        ratios[i] = overall_line_ratio(overall, line);
         if (line->is_exact)
             exact_sum += log(ratios[i].value);
         else
-            logs[varying++] = logs_of(line, &scratch);
+            logs[varying++] =
+                logs_of(line, line->is_turned || is_cost_in(overall, line) ? -1 : 1, &scratch);
     }
     struct estimate mean = geomean_of_estimates(ratios, count),
                     rounds = geomean_of_pairs(logs, varying);
@@ -128,8 +248,8 @@ static void judge(const struct contrasts *contrasts, struct overall *overall)
     bool is_sequential = contrasts->selection->spec->baseline.sequential;
     size_t count = overall->lines.count;
     if (count < 2) {
-        overall->ratio =
-            count ? overall->lines.items[0]->shift.ratio : (struct estimate){NAN, NAN, NAN};
+        overall->ratio = count ? overall_line_ratio(overall, overall->lines.items[0])
+                               : (struct estimate){NAN, NAN, NAN};
         overall->verdict = count ? overall->lines.items[0]->verdict : VERDICT_MISSING;
         return;
     }
@@ -146,8 +266,23 @@ static void judge(const struct contrasts *contrasts, struct overall *overall)
 
 void overalls_find(struct contrasts *contrasts)
 {
-    find_keys(contrasts);
+    if (!contrasts->overall_keys.count)
+        find_keys(contrasts);
     gather(contrasts);
     for (size_t i = 0; i < contrasts->overalls.count; i++)
         judge(contrasts, &contrasts->overalls.items[i]);
+}
+
+struct contrasts contrasts_part(const struct contrasts *whole, const struct contrast_list *lines)
+{
+    struct contrasts part = {.selection = whole->selection,
+                             .keys = whole->keys,
+                             .overall_keys = whole->overall_keys,
+                             .key = whole->key,
+                             .baseline = whole->baseline,
+                             .candidates = whole->candidates};
+    FOR_EACH (line, lines)
+        *list_add(whole->selection->arena, &part.lines) = **line;
+    overalls_find(&part);
+    return part;
 }

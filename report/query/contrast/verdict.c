@@ -33,11 +33,11 @@ bool sample_varies(const struct sample *sample)
 void warn_of_inexact(struct selection *selection, const struct strings *metrics)
 {
     for (size_t i = 0; i < metrics->count; i++)
-        strings_add(selection->arena, &selection->warnings,
-                    arena_format(selection->arena,
-                                 "%s is said to be exact, but it varies between runs, so "
-                                 "statistics judge it there",
-                                 metrics->items[i]));
+        strings_add_once(selection->arena, &selection->warnings,
+                         arena_format(selection->arena,
+                                      "%s is said to be exact, but it varies between runs, so "
+                                      "statistics judge it there",
+                                      metrics->items[i]));
 }
 
 static bool varies(const struct contrast *line, const struct contrast_side *side)
@@ -156,6 +156,19 @@ static size_t adjust_p(struct contrasts *contrasts)
     return family;
 }
 
+static void turn_to_speedup(struct contrasts *contrasts, struct contrast *line)
+{
+    if (!meaning_is_primary(line->meaning) || line->meaning->better != BETTER_LOWER ||
+        isnan(line->shift.ratio.value))
+        return;
+    struct meaning *turned = arena_new(contrasts->selection->arena, 1, sizeof *turned);
+    *turned = *line->meaning;
+    turned->better = BETTER_HIGHER;
+    line->meaning = turned;
+    line->shift.ratio = estimate_inverse(line->shift.ratio);
+    line->is_turned = true;
+}
+
 void verdicts_find(struct contrasts *contrasts)
 {
     bool is_sequential = contrasts->selection->spec->baseline.sequential;
@@ -175,5 +188,22 @@ void verdicts_find(struct contrasts *contrasts)
             line->verdict = VERDICT_FAILED;
         if (line->verdict == VERDICT_TOO_FEW_RUNS && !line->exemption && !contrasts->runs_needed)
             contrasts->runs_needed = stats_runs_needed(SIGNIFICANCE / (double)family);
+        turn_to_speedup(contrasts, line);
     }
+}
+
+bool verdicts_of_selection(struct contrasts *contrasts, struct error *error)
+{
+    struct selection *selection = contrasts->selection;
+    struct query query = {.spec = selection->spec,
+                          .store = selection->store,
+                          .arena = selection->arena,
+                          .error = error};
+    if (!selection->limits)
+        selection->limits = limits_find(&query, NULL);
+    if (!selection->limits)
+        return false;
+    verdicts_limit(contrasts, selection->limits);
+    verdicts_find(contrasts);
+    return true;
 }

@@ -19,6 +19,66 @@ void advice_warn(struct gathering *gathering)
     doubts_describe(&selection->doubts, &selection->warnings);
 }
 
+/* Of a point of rows, it is the rows that have the metric. */
+static void warn_of_lacking(struct gathering *gathering, const struct alias *alias)
+{
+    bool *has_it = arena_new(gathering->arena, gathering->groups.count, sizeof *has_it);
+    FOR_EACH (group, &gathering->groups)
+        if (group_sample(*group, alias->name))
+            has_it[(*group)->parent ? (*group)->parent->order : (*group)->order] = true;
+    struct strings lacking = {0};
+    FOR_EACH (group, &gathering->groups) {
+        const struct stored_benchmark *benchmark = (*group)->benchmark;
+        if ((*group)->parent || (*group)->role != ROLE_TIMED || has_it[(*group)->order])
+            continue;
+        strings_add_once(
+            gathering->arena, &lacking,
+            arena_format(gathering->arena, "%s (%s)", benchmark->name,
+                         alias_use_in(gathering, alias, benchmark)->meaning.stands_for));
+    }
+    if (lacking.count)
+        strings_add_format(gathering->arena, &gathering->selection->warnings,
+                           "points that lack their %s metric are left out, in %s", alias->name,
+                           strings_some(gathering->arena, &lacking));
+}
+
+static bool is_filtered_by_name(const struct gathering *gathering, const char *benchmark)
+{
+    FOR_EACH (filter, &gathering->filters)
+        if (text_equal(filter->key, "benchmark") && !filter_accepts(filter, benchmark))
+            return true;
+    return false;
+}
+
+static void warn_of_keyless(struct gathering *gathering, const struct filter *filter)
+{
+    struct strings lacking = {0};
+    if (filter->subject != ABOUT_KEY || key_is_reserved(filter->key) || filter->spares_others ||
+        filter_accepts(filter, NULL))
+        return;
+    FOR_EACH (benchmark, &store_catalogue(gathering->store)->benchmarks)
+        if (benchmark->metrics.count && !store_key(gathering->store, benchmark, filter->key) &&
+            !is_filtered_by_name(gathering, benchmark->name))
+            strings_add(gathering->arena, &lacking, benchmark->name);
+    if (lacking.count)
+        strings_add_format(gathering->arena, &gathering->selection->warnings,
+                           "%s leaves out the benchmarks that have no %s: %s", filter->text,
+                           filter->key, strings_some(gathering->arena, &lacking));
+}
+
+void advice_warn_of_gaps(struct gathering *gathering)
+{
+    const struct specification *spec = gathering->query.spec;
+    bool spans_benchmarks = text_equal(spec->chart.x, "benchmark") || spec->table.overall ||
+                            (spec->table.pivot && !spec->table.exact);
+    FOR_EACH (filter, &gathering->filters)
+        if (spans_benchmarks)
+            warn_of_keyless(gathering, filter);
+    FOR_EACH (alias, &gathering->selection->aliases)
+        if (!gathering->query.without_values)
+            warn_of_lacking(gathering, alias);
+}
+
 void advice_explain_empty(struct gathering *gathering)
 {
     struct error *error = gathering->error;

@@ -40,7 +40,8 @@ static void choose_roles(struct gathering *gathering)
             run_sets->items[i].role == ROLE_TIMED;
     bool shows_all = gathering->query.with_side_roles ||
                      strings_contain(&gathering->query.scope.by, "role") || names_runs(gathering) ||
-                     (gathering->named.count && !gathering->query.without_values);
+                     (gathering->named.count > gathering->selection->aliases.count &&
+                      !gathering->query.without_values);
     for (size_t i = 0; i < run_sets->count; i++) {
         struct run_set *run_set = &run_sets->items[i];
         bool usual = run_set->role == ROLE_TIMED || run_set->role == ROLE_SUMMARY || shows_all ||
@@ -169,34 +170,11 @@ void run_sets_choose(struct gathering *gathering, const struct scan *scan)
                                  (uintmax_t)others, plural(others), others == 1 ? "is" : "are"));
 }
 
-static bool is_declared(const struct stored_metric *metric)
-{
-    return !metric->meaning.probe &&
-           (metric->places & IN_ROWS ||
-            (metric->places & IN_RUNS && !builtin_find(metric->meaning.metric)));
-}
-
-static struct benchmark_traits traits_of(const struct stored_benchmark *benchmark)
-{
-    struct benchmark_traits traits = {0};
-    for (size_t i = 0; i < benchmark->metrics.count; i++) {
-        const struct stored_metric *metric = &benchmark->metrics.items[i];
-        const char *of_runs = metric->places & IN_RUNS ? metric->meaning.metric : NULL;
-        if (is_declared(metric) && !traits.first_declared)
-            traits.first_declared = metric->meaning.metric;
-        traits.has_direction |= is_declared(metric) && metric->meaning.better != BETTER_UNKNOWN;
-        traits.has_net_time |= text_equal(of_runs, "net_wall_time");
-        traits.has_time |= text_equal(of_runs, "wall_time");
-        traits.has_server |= text_equal(of_runs, "server_peak_rss");
-    }
-    return traits;
-}
-
 static bool is_usual(const struct gathering *gathering, const struct stored_benchmark *benchmark,
                      const struct stored_metric *metric, enum metric_place place)
 {
     const char *name = metric->meaning.metric;
-    bool declared = is_declared(metric) && (place == IN_ROWS || !builtin_find(name));
+    bool declared = metric_is_declared(metric) && (place == IN_ROWS || !builtin_find(name));
     struct benchmark_traits traits = gathering->traits[benchmark_index(gathering, benchmark)];
     return scope_shows_metric(&gathering->query.scope, traits, name, declared);
 }
@@ -214,6 +192,12 @@ bool selection_reads_for_modes(const struct selection *selection, const struct g
     return stored && !is_usual(&plain, benchmark, stored, group->parent ? IN_ROWS : IN_RUNS);
 }
 
+const struct alias_use *alias_use_in(const struct gathering *gathering, const struct alias *alias,
+                                     const struct stored_benchmark *benchmark)
+{
+    return &alias->uses[benchmark_index(gathering, benchmark)];
+}
+
 const struct meaning *metric_wanted(const struct gathering *gathering,
                                     const struct stored_benchmark *benchmark, size_t metric,
                                     enum metric_place place)
@@ -221,6 +205,11 @@ const struct meaning *metric_wanted(const struct gathering *gathering,
     const struct selection *selection = gathering->selection;
     if (metric >= selection->metrics.count)
         return NULL;
+    FOR_EACH (alias, &selection->aliases) {
+        const struct alias_use *use = alias_use_in(gathering, alias, benchmark);
+        if (alias->metric == metric)
+            return use->places & place ? &use->meaning : NULL;
+    }
     const struct derivation *derivation =
         derivations_find(&selection->derivations, selection->metrics.items[metric]);
     const struct stored_metric *stored =
@@ -243,7 +232,7 @@ static void add_once(struct arena *arena, struct names *seen, struct strings *li
 /* Declared metrics come first, then the built-in ones, then those of probes. */
 static int rank_of(const struct stored_metric *metric)
 {
-    if (is_declared(metric))
+    if (metric_is_declared(metric))
         return 0;
     return metric->meaning.probe ? 2 : 1;
 }
@@ -255,7 +244,7 @@ static void add_usual(struct gathering *gathering, struct names *seen)
         arena_new(gathering->arena, catalogue->benchmarks.count, sizeof *gathering->traits);
     for (size_t i = 0; i < catalogue->benchmarks.count; i++) {
         if (gathering->chosen[i])
-            gathering->traits[i] = traits_of(&catalogue->benchmarks.items[i]);
+            gathering->traits[i] = benchmark_traits_of(&catalogue->benchmarks.items[i]);
         if (gathering->query.undeclared && gathering->query.undeclared[i]) {
             gathering->traits[i].first_declared = NULL;
             gathering->traits[i].has_direction = false;
@@ -278,6 +267,37 @@ static void add_usual(struct gathering *gathering, struct names *seen)
     }
 }
 
+/* Puts the metrics that --order lists first. `seen` numbers them anew. */
+static void order_metrics(struct gathering *gathering, struct names *seen)
+{
+    const struct strings *first = naming_order(&gathering->query.spec->naming, "metric");
+    struct strings *metrics = &gathering->selection->metrics, chosen = *metrics;
+    if (!first)
+        return;
+    *metrics = (struct strings){0};
+    names_release(seen);
+    FOR_EACH (metric, first)
+        if (strings_contain(&chosen, *metric))
+            add_once(gathering->arena, seen, metrics, *metric);
+    FOR_EACH (metric, &chosen)
+        add_once(gathering->arena, seen, metrics, *metric);
+}
+
+static void request_aliased(struct gathering *gathering, struct names *seen)
+{
+    size_t benchmarks = store_catalogue(gathering->store)->benchmarks.count;
+    FOR_EACH (alias, &gathering->selection->aliases) {
+        alias->metric = names_find(seen, alias->name);
+        for (size_t i = 0; !gathering->query.without_values && i < benchmarks; i++) {
+            struct alias_use *use = &alias->uses[i];
+            if (!gathering->chosen[i] || !use->places)
+                continue;
+            add_once(gathering->arena, seen, &gathering->request.metrics, use->meaning.stands_for);
+            use->column = names_find(seen, use->meaning.stands_for);
+        }
+    }
+}
+
 void metrics_choose(struct gathering *gathering)
 {
     struct selection *selection = gathering->selection;
@@ -285,14 +305,15 @@ void metrics_choose(struct gathering *gathering)
     struct names seen = {0};
     for (size_t i = 0; i < gathering->named.count; i++)
         add_once(gathering->arena, &seen, &selection->metrics, gathering->named.items[i]);
-    for (size_t i = 0; gathering->named.count && i < gathering->query.scope.also.count; i++)
-        add_once(gathering->arena, &seen, &selection->metrics,
-                 gathering->query.scope.also.items[i]);
+    FOR_EACH (metric, &gathering->query.scope.also)
+        if (gathering->named.count && !is_alias_name(*metric))
+            add_once(gathering->arena, &seen, &selection->metrics, *metric);
     for (size_t i = 0; !gathering->named.count && i < derivations->count; i++)
         add_once(gathering->arena, &seen, &selection->metrics,
                  derivations->items[i].meaning.metric);
     if (!gathering->named.count)
         add_usual(gathering, &seen);
+    order_metrics(gathering, &seen);
     struct strings *request = &gathering->request.metrics;
     if (!gathering->query.without_values)
         strings_add_all(gathering->arena, request, &selection->metrics);
@@ -303,5 +324,6 @@ void metrics_choose(struct gathering *gathering)
                 add_once(gathering->arena, &seen, request,
                          derivations->items[i].expression.inputs.items[j].name);
     }
+    request_aliased(gathering, &seen);
     names_release(&seen);
 }

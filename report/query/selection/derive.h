@@ -22,6 +22,8 @@ struct derivations {
 bool derivations_parse(struct arena *arena, const struct strings *texts,
                        const struct strings *metrics, const struct strings *keys,
                        struct derivations *derivations, struct error *error);
+/* The name that the text of --derive gives its metric. */
+const char *derivation_name(struct arena *arena, const char *text);
 /* The derivation, or NULL. */
 const struct derivation *derivations_find(const struct derivations *derivations,
                                           const char *metric);

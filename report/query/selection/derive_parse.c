@@ -82,6 +82,11 @@ static bool resolve_inputs(struct arena *arena, const char *text, const struct s
     return true;
 }
 
+const char *derivation_name(struct arena *arena, const char *text)
+{
+    return text_trim(arena_bytes(arena, text, strcspn(text, "[=")));
+}
+
 bool derivations_parse(struct arena *arena, const struct strings *texts,
                        const struct strings *metrics, const struct strings *keys,
                        struct derivations *derivations, struct error *error)

@@ -36,6 +36,34 @@ static bool read_filters(struct gathering *gathering, const struct strings *keys
     return true;
 }
 
+static void add_alias(struct gathering *gathering, const char *name)
+{
+    if (strings_contain(&gathering->named, name))
+        return;
+    strings_add(gathering->arena, &gathering->named, name);
+    *list_add(gathering->arena, &gathering->selection->aliases) =
+        alias_in_store(gathering->arena, gathering->store, name);
+}
+
+static bool is_label(struct store *store, const char *name)
+{
+    FOR_EACH (benchmark, &store_catalogue(store)->benchmarks) {
+        const struct stored_key *key = store_key(store, benchmark, name);
+        if (key && key->place == AS_LABEL)
+            return true;
+    }
+    return false;
+}
+
+/* A report across benchmarks that asks for threads=8 also means those that have no threads. */
+static void spare_other_benchmarks(struct gathering *gathering)
+{
+    FOR_EACH (filter, &gathering->filters)
+        filter->spares_others = gathering->selection->aliases.count &&
+                                !key_is_reserved(filter->key) &&
+                                !is_label(gathering->store, filter->key);
+}
+
 static bool read_metrics(struct gathering *gathering, const struct strings *keys)
 {
     struct scope *scope = &gathering->query.scope;
@@ -51,6 +79,8 @@ static bool read_metrics(struct gathering *gathering, const struct strings *keys
         const char *typed = scope->metrics.items[i], *name = metric_named(&stored, typed);
         if (name) {
             strings_add(gathering->arena, &gathering->named, name);
+        } else if (is_alias_name(typed)) {
+            add_alias(gathering, typed);
         } else if (text_equal(typed, "all") && scope->metrics.count == 1) {
             scope->usual = METRICS_ALL;
         } else {
@@ -196,6 +226,7 @@ struct selection *query_select(const struct query *query)
         return NULL;
     if (!read_filters(gathering, &keys) || !read_metrics(gathering, &keys))
         return NULL;
+    spare_other_benchmarks(gathering);
     bool reused = query->overview && groups_reuse(gathering, query->overview->gathering);
     if (!reused && !read_runs(gathering))
         return NULL;
@@ -205,6 +236,7 @@ struct selection *query_select(const struct query *query)
     if (again.undeclared)
         return query_select(&again);
     groups_order(gathering);
+    advice_warn_of_gaps(gathering);
     if (selection->groups.count || query->allow_empty)
         return selection;
     advice_explain_empty(gathering);

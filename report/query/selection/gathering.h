@@ -36,6 +36,9 @@ void metrics_choose(struct gathering *gathering);
 const struct meaning *metric_wanted(const struct gathering *gathering,
                                     const struct stored_benchmark *benchmark, size_t metric,
                                     enum metric_place place);
+/* choice.c: what the alias is in a benchmark. */
+const struct alias_use *alias_use_in(const struct gathering *gathering, const struct alias *alias,
+                                     const struct stored_benchmark *benchmark);
 /* groups.c: reads the runs into groups. False if they cannot be pooled. */
 bool groups_gather(struct gathering *gathering, struct scan *scan);
 /* reuse.c: takes the metrics and groups from the overview, unless that lacks some of them. */
@@ -44,6 +47,7 @@ bool groups_reuse(struct gathering *gathering, const struct gathering *overview)
 void groups_order(struct gathering *gathering);
 /* advice.c: adds the selection's warnings; sets the error for a selection without groups. */
 void advice_warn(struct gathering *gathering);
+void advice_warn_of_gaps(struct gathering *gathering);
 void advice_explain_empty(struct gathering *gathering);
 
 #endif

@@ -91,6 +91,23 @@ static void find_kind(const struct gathering *gathering, struct found_key *found
     }
 }
 
+static int by_listing(const void *left, const void *right)
+{
+    return COMPARE(((const struct ranked_value *)left)->rank,
+                   ((const struct ranked_value *)right)->rank);
+}
+
+/* The values that --order lists go first, and the others keep their order. */
+static void put_listed_first(const struct strings *listed, struct found_key *found)
+{
+    for (size_t i = 0; i < found->count; i++) {
+        size_t at = strings_place(listed, found->items[i].text);
+        found->items[i].rank = at < listed->count ? at : listed->count + i;
+    }
+    list_sort(found, by_listing);
+    found->key.by_meaning = false;
+}
+
 static void order_values(const struct gathering *gathering, struct found_key *found)
 {
     struct key *key = &found->key;
@@ -110,6 +127,9 @@ static void order_values(const struct gathering *gathering, struct found_key *fo
     bool shuffled = key->kind == KEY_ARGUMENT && store_catalogue(gathering->store)->batches.count;
     qsort_r(found->items, found->count, sizeof *found->items,
             key->numeric || shuffled ? by_text : by_rank, key);
+    const struct strings *listed = naming_order(&gathering->query.spec->naming, key->name);
+    if (listed)
+        put_listed_first(listed, found);
     found->ranks = arena_new(gathering->arena, found->count, sizeof *found->ranks);
     for (size_t i = 0; i < found->count; i++) {
         found->ranks[found->items[i].seen] = i;

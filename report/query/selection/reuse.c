@@ -31,6 +31,9 @@ static bool suffices(const struct gathering *overview, const struct gathering *g
         if (splits && !strings_contain(&overview->query.scope.by, key))
             return false;
     }
+    /* An alias may also let more benchmarks pass the filters. */
+    if (gathering->selection->aliases.count || overview->selection->aliases.count)
+        return false;
     /* A sample of several benchmarks does not say whose each value is. */
     if (strings_contain(&scope->pool, "benchmark"))
         return false;

@@ -124,8 +124,10 @@ static void settle_repeats(struct sampling *sampling)
     sampling->repeats.count = 0;
 }
 
-void samples_fill(struct sampling *sampling, const struct block *block,
-                  const struct block_column *column, struct filling *const *owners, bool of_rows)
+/* Under the column's own name, or under an alias where that stands for it. */
+static void fill_as(struct sampling *sampling, const struct block *block,
+                    const struct block_column *column, struct filling *const *owners, bool of_rows,
+                    const struct alias *alias)
 {
     const struct gathering *gathering = sampling->gathering;
     bool pools_benchmarks = strings_contain(&gathering->query.scope.pool, "benchmark");
@@ -140,9 +142,14 @@ void samples_fill(struct sampling *sampling, const struct block *block,
             continue;
         if (filling->column != stamp || pools_benchmarks) {
             filling->column = stamp;
-            filling->sample = sample_for(sampling, filling,
-                                         gathering->run_sets->items[block->run_set[run]].benchmark,
-                                         column->metric, pools_benchmarks);
+            const struct stored_benchmark *benchmark =
+                gathering->run_sets->items[block->run_set[run]].benchmark;
+            bool is_meant =
+                !alias || alias_use_in(gathering, alias, benchmark)->column == column->metric;
+            size_t metric = alias ? alias->metric : column->metric;
+            filling->sample =
+                is_meant ? sample_for(sampling, filling, benchmark, metric, pools_benchmarks)
+                         : NULL;
         }
 
         struct sample *sample = filling->sample;
@@ -165,6 +172,16 @@ void samples_fill(struct sampling *sampling, const struct block *block,
     }
     if (sampling->repeats.count)
         settle_repeats(sampling);
+}
+
+void samples_fill(struct sampling *sampling, const struct block *block,
+                  const struct block_column *column, struct filling *const *owners, bool of_rows)
+{
+    const struct selection *selection = sampling->gathering->selection;
+    if (column->metric < selection->metrics.count)
+        fill_as(sampling, block, column, owners, of_rows, NULL);
+    FOR_EACH (alias, &selection->aliases)
+        fill_as(sampling, block, column, owners, of_rows, alias);
 }
 
 void sampling_release(struct sampling *sampling)

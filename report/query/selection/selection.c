@@ -9,6 +9,12 @@ const struct key *selection_key(const struct selection *selection, const char *n
     return NULL;
 }
 
+struct groups selection_groups(const struct selection *selection)
+{
+    return (struct groups){.items = (const struct group **)selection->groups.items,
+                           .count = selection->groups.count};
+}
+
 struct strings selection_key_names(const struct selection *selection, const char *except)
 {
     struct strings names = {0};
@@ -82,17 +88,43 @@ size_t keys_number(struct names *seen, const struct pairs *keys)
     return number;
 }
 
+size_t keys_find(const struct names *seen, const struct pairs *keys)
+{
+    SCOPED(strbuf) identity = {0};
+    keys_identity(keys, &identity);
+    return names_find_bytes(seen, identity.text, identity.length);
+}
+
 const char *value_text(const struct selection *selection, const char *key, const char *value)
 {
     return print_name(selection->spec, selection->arena, key, value);
+}
+
+const char *name_text(const struct selection *selection, const char *name)
+{
+    return print_heading(selection->spec, name);
+}
+
+const char *metric_text(const struct selection *selection, const struct meaning *meaning)
+{
+    return name_text(selection, meaning_stored_name(meaning));
+}
+
+const char *selection_stored_name(const struct selection *selection,
+                                  const struct stored_benchmark *benchmark, const char *metric)
+{
+    return aliases_find(&selection->aliases, metric) ? alias_resolve(benchmark, metric) : metric;
 }
 
 const char *keys_text(const struct selection *selection, const struct pairs *keys)
 {
     struct strbuf text = {0};
     struct pairs shown = keys_without(selection->arena, keys, NULL, NULL);
-    for (size_t i = 0; i < shown.count; i++)
-        shown.items[i].value = value_text(selection, shown.items[i].name, shown.items[i].value);
+    FOR_EACH (key, &shown) {
+        key->value = value_text(selection, key->name, key->value);
+        if (!TEXT_IS_ONE_OF(key->name, "benchmark", "target"))
+            key->name = name_text(selection, key->name);
+    }
     keys_describe(&shown, &text);
     return strbuf_finish(&text, selection->arena);
 }

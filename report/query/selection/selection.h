@@ -5,6 +5,7 @@
 #ifndef PB_QUERY_SELECTION_H
 #define PB_QUERY_SELECTION_H
 
+#include "report/query/selection/aliases.h"
 #include "report/query/selection/derive.h"
 #include "report/spec/specification.h"
 #include "report/stats/summary.h"
@@ -74,6 +75,10 @@ struct group {
     const struct sample **by_name; /* private */
 };
 
+struct groups {
+    LIST_OF(const struct group *);
+};
+
 enum key_kind { KEY_BENCHMARK, KEY_TARGET, KEY_ARGUMENT, KEY_LABEL, KEY_RUN, KEY_ROW };
 
 struct key {
@@ -98,6 +103,7 @@ struct selection {
     } keys;
     struct strings metrics; /* as --metric lists them; else the most telling first */
     struct derivations derivations;
+    struct aliases aliases; /* those among the metrics */
     struct filters row_filters;
     struct {
         LIST_OF(struct group *);
@@ -107,6 +113,7 @@ struct selection {
     struct strings warnings;
     const char *exclusions;            /* the warning about excluded runs, or NULL */
     const struct gathering *gathering; /* private */
+    struct limits *limits;             /* private, once a table has compared its groups */
 };
 
 struct selection *query_select(const struct query *query);
@@ -114,6 +121,7 @@ struct selection *query_select(const struct query *query);
 const struct key *query_select_along(struct query query, const char *name, const char *flag,
                                      struct selection **selection);
 
+struct groups selection_groups(const struct selection *selection);
 /* All but one, which may be NULL. */
 struct strings selection_key_names(const struct selection *selection, const char *except);
 /* The key, or NULL. */
@@ -131,6 +139,9 @@ bool selection_reads_for_modes(const struct selection *selection, const struct g
                                const char *metric);
 /* That of a group which pools nothing. A row stands for the run that printed it. */
 struct point group_point(const struct group *group, struct arena *arena);
+/* What the metric is stored as in that benchmark: itself, unless it is an alias. */
+const char *selection_stored_name(const struct selection *selection,
+                                  const struct stored_benchmark *benchmark, const char *metric);
 /* The sample, or NULL. */
 const struct sample *group_sample(const struct group *group, const char *metric);
 /* Each takes NULL for an empty sample. */
@@ -143,8 +154,14 @@ struct pairs keys_without(struct arena *arena, const struct pairs *keys, const c
                           const char *other);
 /* The number of these keys among those seen, where they are added if they are new. */
 size_t keys_number(struct names *seen, const struct pairs *keys);
+/* The same without adding them, or NAME_ABSENT. */
+size_t keys_find(const struct names *seen, const struct pairs *keys);
 /* In their print names: "jemalloc", and "loop jemalloc threads=2". */
 const char *value_text(const struct selection *selection, const char *key, const char *value);
+/* That of a key or a metric. */
+const char *name_text(const struct selection *selection, const char *name);
+/* The same for a metric; for an alias, that of the metric which it stands for. */
+const char *metric_text(const struct selection *selection, const struct meaning *meaning);
 const char *keys_text(const struct selection *selection, const struct pairs *keys);
 /* Whether a row's keys pass the selection's filters on the row keys of its benchmark. */
 bool selection_accepts_row(const struct selection *selection,

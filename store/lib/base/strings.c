@@ -54,6 +54,16 @@ char *strings_join(struct arena *arena, const struct strings *strings, const cha
     return strbuf_finish(&joined, arena);
 }
 
+char *strings_some(struct arena *arena, const struct strings *strings)
+{
+    enum { MOST_SHOWN = 5 };
+    struct strings shown = {.items = strings->items, .count = MIN(strings->count, MOST_SHOWN)};
+    char *text = strings_join(arena, &shown, ", ");
+    if (shown.count == strings->count)
+        return text;
+    return arena_format(arena, "%s and %zu more", text, strings->count - shown.count);
+}
+
 char *strings_shell_line(struct arena *arena, const struct strings *words)
 {
     struct strbuf line = {0};

@@ -29,6 +29,8 @@ struct strings strings_with(struct arena *arena, const struct strings *strings, 
 size_t strings_place(const struct strings *strings, const char *text);
 bool strings_contain(const struct strings *strings, const char *text);
 char *strings_join(struct arena *arena, const struct strings *strings, const char *separator);
+/* For a sentence: "a, b, c, d, e and 7 more". */
+char *strings_some(struct arena *arena, const struct strings *strings);
 /* The words as one line to paste into a shell. */
 char *strings_shell_line(struct arena *arena, const struct strings *words);
 

@@ -34,8 +34,9 @@ static bool accepts_point(struct finder *finder, const struct stored_benchmark *
             (key_is_reserved(filter->key) && !text_equal(filter->key, "target")))
             continue;
         const struct stored_key *key = store_key(finder->store, benchmark, filter->key);
-        if ((!key || key->place != AS_ROW_KEY) &&
-            !filter_accepts(filter, point_get(store_point(finder->store, number), filter->key)))
+        if (key ? key->place == AS_ROW_KEY : filter->spares_others)
+            continue;
+        if (!filter_accepts(filter, point_get(store_point(finder->store, number), filter->key)))
             return false;
     }
     return true;

@@ -77,8 +77,12 @@ static void find_descriptions(struct store *store)
     FOR_EACH (batch, &store->catalogue.batches) {
         FOR_EACH (named, &batch->benchmarks) {
             size_t at = names_find(&store->benchmark_names, named->name);
-            if (at < store->catalogue.benchmarks.count && named->description)
-                store->catalogue.benchmarks.items[at].description = named->description;
+            if (at >= store->catalogue.benchmarks.count)
+                continue;
+            struct stored_benchmark *benchmark = &store->catalogue.benchmarks.items[at];
+            benchmark->primary = named->primary;
+            if (named->description)
+                benchmark->description = named->description;
         }
     }
 }

@@ -34,6 +34,7 @@ struct stored_benchmark {
     LIST(struct stored_metric) metrics;
     LIST(struct stored_key) keys;
     const char *description; /* from the latest batch that has one, or NULL */
+    const char *primary;     /* from the latest batch that lists the benchmark, or NULL */
     uint32_t number;         /* equal for benchmarks that share these lists */
 };
 

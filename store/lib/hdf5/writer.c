@@ -244,6 +244,9 @@ static bool batch_needs_second_format(const struct batch *batch, struct arena *a
     FOR_EACH (filter, &slice)
         if (!filter_is_plain(filter))
             return true;
+    FOR_EACH (benchmark, &batch->benchmarks)
+        if (benchmark->primary)
+            return true;
     return batch->points.count || batch->policy || batch->facts.count || batch->commits.count ||
            batch->commit_url;
 }

@@ -30,7 +30,8 @@ struct filter {
     struct strings values; /* or globs, or the one bound of an order */
     enum value_kind kind;  /* for order: as the bound alone suggests, until one is chosen */
     enum filter_subject subject;
-    double *amounts;                        /* for a metric: the values, in its unit */
+    bool spares_others; /* in a scan, the benchmarks that have no such key pass */
+    double *amounts;    /* for a metric: the values, in its unit */
     struct strings renamed_in, renamed_out; /* values that pass, or do not, by an earlier name */
 };
 

@@ -200,13 +200,24 @@ static bool read_amendment(const struct fields *fields, struct json_object *obje
             error_set(fields->error, "\"run\" is missing; an amendment names its run's id"));
 }
 
-static bool read_named(const struct fields *fields, struct json_object *object, const char *field,
-                       const char **name, const char **value)
+static bool read_target(const struct fields *fields, struct json_object *object,
+                        struct batch_target *target)
 {
-    const char *const known[] = {"name", field, NULL};
-    return fields_check(fields, "a batch's target or benchmark", object, known) &&
-           READ(name, "name", name) && READ(text, field, value) &&
-           (*name || error_set(fields->error, "a batch's target or benchmark lacks its \"name\""));
+    static const char *const known[] = {"name", "color", NULL};
+    return fields_check(fields, "a batch's target", object, known) &&
+           READ(name, "name", &target->name) && READ(text, "color", &target->color) &&
+           (target->name || error_set(fields->error, "a batch's target lacks its \"name\""));
+}
+
+static bool read_benchmark(const struct fields *fields, struct json_object *object,
+                           struct batch_benchmark *benchmark)
+{
+    static const char *const known[] = {"name", "description", "primary", NULL};
+    return fields_check(fields, "a batch's benchmark", object, known) &&
+           READ(name, "name", &benchmark->name) &&
+           READ(text, "description", &benchmark->description) &&
+           READ(name, "primary", &benchmark->primary) &&
+           (benchmark->name || error_set(fields->error, "a batch's benchmark lacks its \"name\""));
 }
 
 static bool read_build(const struct fields *fields, struct json_object *object,
@@ -274,15 +285,11 @@ static bool read_batch_lists(const struct fields *fields, struct json_object *ob
                 field_has_type(fields, "benchmarks", benchmarks, json_type_array) &&
                 field_has_type(fields, "builds", builds, json_type_array) &&
                 field_has_type(fields, "points", points, json_type_array);
-    for (size_t i = 0; done && i < json_length(targets); i++) {
-        struct batch_target *target = list_add(fields->arena, &batch->targets);
-        done = read_named(fields, json_at(targets, i), "color", &target->name, &target->color);
-    }
-    for (size_t i = 0; done && i < json_length(benchmarks); i++) {
-        struct batch_benchmark *benchmark = list_add(fields->arena, &batch->benchmarks);
-        done = read_named(fields, json_at(benchmarks, i), "description", &benchmark->name,
-                          &benchmark->description);
-    }
+    for (size_t i = 0; done && i < json_length(targets); i++)
+        done = read_target(fields, json_at(targets, i), list_add(fields->arena, &batch->targets));
+    for (size_t i = 0; done && i < json_length(benchmarks); i++)
+        done = read_benchmark(fields, json_at(benchmarks, i),
+                              list_add(fields->arena, &batch->benchmarks));
     for (size_t i = 0; done && i < json_length(builds); i++)
         done = read_build(fields, json_at(builds, i), list_add(fields->arena, &batch->builds));
     for (size_t i = 0; done && i < json_length(points); i++)

@@ -249,11 +249,20 @@ void amendment_write(const struct amendment *amendment, struct strbuf *out)
     strbuf_add(out, "}\n");
 }
 
-static void add_named(struct strbuf *out, const char *name, const char *field, const char *value)
+static void add_target(struct strbuf *out, const struct batch_target *target)
 {
     json_open(out, NULL, '{');
-    json_add_text_member(out, "name", name);
-    json_add_text_member(out, field, value);
+    json_add_text_member(out, "name", target->name);
+    json_add_text_member(out, "color", target->color);
+    strbuf_add_char(out, '}');
+}
+
+static void add_benchmark(struct strbuf *out, const struct batch_benchmark *benchmark)
+{
+    json_open(out, NULL, '{');
+    json_add_text_member(out, "name", benchmark->name);
+    json_add_text_member(out, "description", benchmark->description);
+    json_add_text_member(out, "primary", benchmark->primary);
     strbuf_add_char(out, '}');
 }
 
@@ -316,13 +325,12 @@ void batch_write(const struct batch *batch, struct strbuf *out)
     json_add_pairs_member(out, "notes", &batch->notes);
     for (size_t i = 0; i < batch->targets.count; i++) {
         strbuf_add(out, i ? "" : ",\"targets\":[");
-        add_named(out, batch->targets.items[i].name, "color", batch->targets.items[i].color);
+        add_target(out, &batch->targets.items[i]);
         strbuf_add(out, i + 1 < batch->targets.count ? "" : "]");
     }
     for (size_t i = 0; i < batch->benchmarks.count; i++) {
         strbuf_add(out, i ? "" : ",\"benchmarks\":[");
-        add_named(out, batch->benchmarks.items[i].name, "description",
-                  batch->benchmarks.items[i].description);
+        add_benchmark(out, &batch->benchmarks.items[i]);
         strbuf_add(out, i + 1 < batch->benchmarks.count ? "" : "]");
     }
     if (batch->builds.count)

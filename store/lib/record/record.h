@@ -97,6 +97,7 @@ struct meaning {
     bool probe;     /* from a counter or monitor: no default table shows it, and no default gate */
     bool converted; /* the values were given in another unit than the base unit */
     bool exact;     /* every run of a point gives the same value, so one run is enough */
+    const char *stands_for; /* in a report, the stored metric that `primary` or `memory` means */
 };
 
 struct meanings {
@@ -210,6 +211,7 @@ struct batch_target {
 
 struct batch_benchmark {
     const char *name, *description;
+    const char *primary; /* the metric that is its figure of merit, if the campaign names one */
 };
 
 struct commit {

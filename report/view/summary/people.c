@@ -1,6 +1,7 @@
 /* The summary as people read it: a table for each benchmark, or for each of its metrics. */
 
-#include "report/view/summaries.h"
+#include "report/view/summary/leads.h"
+#include "report/view/summary/summaries.h"
 
 /* One table in the making, of the groups from `first` up to `end`. */
 struct sheet_of_groups {
@@ -10,6 +11,7 @@ struct sheet_of_groups {
     struct strings shown;
     bool has_failures, has_skipped;
     size_t *outliers;
+    struct contest *contest;
 };
 
 static void begin_table(struct sheet_of_groups *sheet)
@@ -52,21 +54,23 @@ static struct cell *begin_line(const struct sheet_of_groups *sheet, size_t at, s
     return cell;
 }
 
-/* Among the targets of each point. One that has failed is not ranked. */
-static void mark_best_in_column(const struct sheet_of_groups *sheet, size_t column,
-                                enum direction better)
+/* Among the targets of each point, wherever sorting has put them. */
+static void enter_column(const struct sheet_of_groups *sheet, size_t column, const char *metric)
 {
+    struct arena *arena = sheet->summaries->arena;
     const struct group *const *groups = sheet->summaries->groups.items;
-    struct cell **cells =
-        arena_new(sheet->summaries->arena, sheet->end - sheet->first, sizeof *cells);
-    for (size_t first = sheet->first, end; first < sheet->end; first = end) {
-        size_t count = 0;
-        for (end = first;
-             end < sheet->end && keys_agree(&groups[first]->keys, &groups[end]->keys, "target");
-             end++)
-            if (!groups[end]->failed)
-                cells[count++] = &sheet->table->lines.items[end - sheet->first].cells[column];
-        mark_best(cells, count, better);
+    if (sheet->summaries->layout->is_colorless)
+        return;
+    SCOPED(names) points = {0};
+    size_t first_race = sheet->contest->races.count;
+    for (size_t at = sheet->first; at < sheet->end; at++) {
+        struct pairs keys = keys_without(arena, &groups[at]->keys, "target", NULL);
+        size_t race = first_race + keys_number(&points, &keys);
+        contest_enter(
+            arena, sheet->contest, race,
+            (struct entrant){.metric = metric,
+                             .group = groups[at],
+                             .cell = &sheet->table->lines.items[at - sheet->first].cells[column]});
     }
 }
 
@@ -83,7 +87,9 @@ static void add_brief_table(struct sheet_of_groups sheet, const struct meanings 
     begin_table(&sheet);
     size_t first_column = sheet.table->columns.count;
     for (size_t i = 0; i < metrics->count; i++) {
-        table_add_column(arena, sheet.table, (struct column){metrics->items[i].metric, true});
+        table_add_column(
+            arena, sheet.table,
+            (struct column){metric_text(sheet.summaries->selection, &metrics->items[i]), true});
         table_add_column(arena, sheet.table, (struct column){.attached = true});
     }
     for (size_t at = sheet.first; at < sheet.end; at++) {
@@ -106,7 +112,7 @@ static void add_brief_table(struct sheet_of_groups sheet, const struct meanings 
         }
     }
     for (size_t i = 0; i < metrics->count; i++)
-        mark_best_in_column(&sheet, first_column + 2 * i, metrics->items[i].better);
+        enter_column(&sheet, first_column + 2 * i, metrics->items[i].metric);
 }
 
 static void add_full_table(struct sheet_of_groups sheet, const struct meaning *meaning)
@@ -117,7 +123,7 @@ static void add_full_table(struct sheet_of_groups sheet, const struct meaning *m
     struct arena *arena = sheet.summaries->arena;
     const struct metrics *percentiles = &sheet.summaries->layout->percentiles;
     begin_table(&sheet);
-    add_metric_to_title(arena, sheet.table, meaning->metric);
+    add_metric_to_title(arena, sheet.table, metric_text(sheet.summaries->selection, meaning));
     size_t first_column = sheet.table->columns.count;
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         table_add_column(arena, sheet.table, columns[i]);
@@ -143,18 +149,22 @@ static void add_full_table(struct sheet_of_groups sheet, const struct meaning *m
                 arena, stats_percentile(sample->values, sample->count, percentiles->items[i].value),
                 &digits);
     }
-    mark_best_in_column(&sheet, first_column, meaning->better);
+    enter_column(&sheet, first_column, meaning->metric);
 }
 
-void summaries_for_people(const struct summaries *summaries)
+bool summaries_for_people(const struct summaries *summaries)
 {
     bool full = summaries->layout->full || summaries->layout->percentiles.count;
     size_t outliers = 0;
+    struct contest contest = {0};
     for (size_t first = 0, end; first < summaries->groups.count; first = end) {
         end = summaries_table_end(summaries, first);
         struct meanings metrics = summaries_metrics(summaries, first, end);
-        struct sheet_of_groups sheet = {
-            .summaries = summaries, .first = first, .end = end, .outliers = &outliers};
+        struct sheet_of_groups sheet = {.summaries = summaries,
+                                        .first = first,
+                                        .end = end,
+                                        .outliers = &outliers,
+                                        .contest = &contest};
         for (size_t i = 0; full && i < metrics.count; i++)
             add_full_table(sheet, &metrics.items[i]);
         if (!full)
@@ -170,4 +180,5 @@ void summaries_for_people(const struct summaries *summaries)
                             "--full counts them by point.",
                             outliers, outliers == 1 ? " is" : "s are");
     strings_add(summaries->arena, &summaries->tables->notes, note);
+    return contest_mark_leads(summaries->selection, &contest, summaries->error);
 }

@@ -1,7 +1,8 @@
 /* Chooses and sorts the groups of a summary. */
 #include <math.h>
 
-#include "report/view/summaries.h"
+#include "report/view/summary/pivot.h"
+#include "report/view/summary/summaries.h"
 #include "store/lib/notation/number.h"
 
 /* The statistic of that column of the CSV, or NaN. */
@@ -62,18 +63,6 @@ struct meanings summaries_metrics(const struct summaries *summaries, size_t firs
         *list_add(summaries->arena, &meanings) = *samples.items[i]->meaning;
     names_release(&seen);
     return meanings;
-}
-
-void mark_best(struct cell **cells, size_t count, enum direction better)
-{
-    double sign = better == BETTER_HIGHER ? -1 : 1, best = INFINITY, worst = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        best = cells[i]->has_number ? fmin(best, sign * cells[i]->number) : best;
-        worst = cells[i]->has_number ? fmax(worst, sign * cells[i]->number) : worst;
-    }
-    for (size_t i = 0; better && best < worst && i < count; i++)
-        if (cells[i]->has_number && sign * cells[i]->number == best)
-            cells[i]->tone = TONE_BEST;
 }
 
 /*
@@ -185,14 +174,53 @@ static bool sort_groups(struct summaries *summaries, const char *typed, struct e
     return true;
 }
 
+static bool add_tables(const struct summaries *summaries, const struct key *pivot)
+{
+    const struct table_layout *layout = summaries->layout;
+    struct pivots pivots = {0};
+    if (!pivot && !layout->exact)
+        return summaries_for_people(summaries);
+    if (!pivot) {
+        summaries_exact(summaries);
+        return true;
+    }
+    if (layout->exact && !layout->lists_values && !summaries->contrasts) {
+        summaries_pivoted_exact(summaries, pivot);
+        return true;
+    }
+    if (!pivots_find(summaries, pivot, &pivots))
+        return false;
+    if (!layout->exact)
+        return pivots_for_people(summaries, &pivots);
+    if (layout->lists_values)
+        pivots_list_values(summaries, &pivots);
+    else
+        pivots_add_exact(summaries, pivot, &pivots);
+    return true;
+}
+
+/* With --candidate, the other sides are not shown. */
+static bool is_shown(const struct contrasts *contrasts, const struct group *group)
+{
+    const char *side = contrasts ? pairs_get(&group->keys, contrasts->key) : NULL;
+    return !contrasts || text_equal(side, contrasts->baseline) ||
+           strings_contain(&contrasts->candidates, side);
+}
+
 bool view_summary(const struct result *result, struct tables *tables, struct error *error)
 {
-    const struct selection *selection = result->selection;
+    struct selection *selection = result->selection;
     const struct table_layout *layout = &selection->spec->table;
-    struct summaries summaries = {
-        .selection = selection, .arena = selection->arena, .layout = layout, .tables = tables};
-    for (size_t i = 0; i < selection->groups.count; i++)
-        *list_add(selection->arena, &summaries.groups) = selection->groups.items[i];
+    struct summaries summaries = {.selection = selection,
+                                  .arena = selection->arena,
+                                  .layout = layout,
+                                  .tables = tables,
+                                  .error = error};
+    if (selection->spec->subject == SUBJECT_CONTRASTS)
+        summaries.contrasts = &result->contrasts;
+    FOR_EACH (group, &selection->groups)
+        if (is_shown(summaries.contrasts, *group))
+            *list_add(selection->arena, &summaries.groups) = *group;
     selection_summarise(selection);
     if (layout->ends)
         keep_ends(&summaries);
@@ -201,13 +229,7 @@ bool view_summary(const struct result *result, struct tables *tables, struct err
     if ((layout->pivot && !pivot) ||
         (layout->sort && !sort_groups(&summaries, layout->sort, error)))
         return false;
-    if (pivot)
-        summaries_pivoted(&summaries, pivot);
-    else if (layout->exact)
-        summaries_exact(&summaries);
-    else
-        summaries_for_people(&summaries);
-    if (layout->winner)
-        summaries_name_winners(&summaries);
-    return true;
+    if (!add_tables(&summaries, pivot))
+        return false;
+    return !layout->winner || summaries_name_winners(&summaries);
 }

@@ -3,7 +3,7 @@
  */
 #include <math.h>
 
-#include "report/view/summaries.h"
+#include "report/view/summary/summaries.h"
 
 struct exact_line {
     const struct group *group;
@@ -38,6 +38,8 @@ static void make_line(void *context, size_t index, struct arena *scratch, struct
     for (size_t i = 0; i < percentiles->count; i++)
         *cell++ = cell_number(
             stats_percentile(sample->values, sample->count, percentiles->items[i].value));
+    if (sample->meaning->stands_for)
+        *cell = cell_text(sample->meaning->stands_for);
 }
 
 void summaries_exact(const struct summaries *summaries)
@@ -55,6 +57,8 @@ void summaries_exact(const struct summaries *summaries)
                ',', &columns);
     for (size_t i = 0; i < percentiles->count; i++)
         strings_add(arena, &columns, percentiles->items[i].name);
+    if (summaries->selection->aliases.count)
+        strings_add(arena, &columns, "stands_for");
     add_exact_columns(arena, table, &exact->keys, &columns);
     for (size_t i = 0; i < summaries->groups.count; i++)
         for (size_t j = 0; j < summaries->groups.items[i]->samples.count; j++)

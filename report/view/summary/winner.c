@@ -1,0 +1,70 @@
+/* Which target won each benchmark, and which won them all, in a sentence each. */
+#include "report/query/contrast/leads.h"
+#include "report/view/summary/summaries.h"
+
+/* The benchmark's primary metric if that is shown, and else the first that has a direction. */
+static const struct meaning *deciding_metric(const struct meanings *metrics,
+                                             const struct stored_benchmark *benchmark)
+{
+    const struct meaning *first = NULL;
+    FOR_EACH (meaning, metrics) {
+        if (meaning->better && text_equal(meaning->metric, benchmark->primary))
+            return meaning;
+        first = first || !meaning->better ? first : meaning;
+    }
+    return first;
+}
+
+static bool name_winner(const struct summaries *summaries, struct groups groups,
+                        const char *subject, const char *metric, const char *metric_shown)
+{
+    struct selection *selection = summaries->selection;
+    struct ranking ranking;
+    struct rivalry rivalry = {.groups = groups, .key = "target", .metric = metric};
+    if (!ranking_find(selection, rivalry, &ranking, summaries->error))
+        return false;
+    if (!ranking.leader)
+        return true;
+    struct strbuf text = {0};
+    if (subject)
+        strbuf_format(&text, "%s: ", subject);
+    strbuf_format(&text, "%s %s on %s:", value_text(selection, "target", ranking.leader),
+                  ranking.is_clear ? "wins" : "leads, but not beyond the noise,", metric_shown);
+    FOR_EACH (margin, &ranking)
+        strbuf_format(&text, "%s %.2f× better than %s", margin > ranking.items ? "," : "",
+                      margin->factor, value_text(selection, "target", margin->target));
+    if (ranking.points > 1)
+        strbuf_format(&text, " (geometric mean of %zu points)", ranking.points);
+    strbuf_add_char(&text, '.');
+    if (ranking.left_out)
+        strbuf_format(&text, " Left out: %s.", ranking.left_out);
+    strings_add(summaries->arena, &summaries->tables->notes,
+                strbuf_finish(&text, summaries->arena));
+    return true;
+}
+
+bool summaries_name_winners(const struct summaries *summaries)
+{
+    const struct selection *selection = summaries->selection;
+    const struct key *benchmarks = selection_key(selection, "benchmark");
+    struct summaries unsorted = *summaries;
+    unsorted.groups = selection_groups(selection);
+    for (size_t first = 0, end; first < unsorted.groups.count; first = end) {
+        end = summaries_table_end(&unsorted, first);
+        struct groups groups = {.items = unsorted.groups.items + first, .count = end - first};
+        struct meanings metrics = summaries_metrics(&unsorted, first, end);
+        const struct meaning *meaning = deciding_metric(&metrics, groups.items[0]->benchmark);
+        const char *benchmark = pairs_get(&groups.items[0]->keys, "benchmark");
+        if (meaning &&
+            !name_winner(summaries, groups, value_text(selection, "benchmark", benchmark),
+                         meaning->metric, metric_text(selection, meaning)))
+            return false;
+    }
+    FOR_EACH (alias, &selection->aliases) {
+        const char *shown = text_equal(alias->name, "primary") ? "their primary metrics" : "memory";
+        if (benchmarks && benchmarks->values.count > 1 &&
+            !name_winner(summaries, unsorted.groups, "All benchmarks", alias->name, shown))
+            return false;
+    }
+    return true;
+}

@@ -1,19 +1,16 @@
 #include "collect/cluster/slurm.h"
 
-#include <dirent.h>
-#include <limits.h>
 #include <math.h>
 #include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "collect/campaign/syntax/words.h"
 #include "collect/client/call.h"
 #include "collect/client/store_file.h"
+#include "collect/cluster/queue.h"
+#include "collect/cluster/shard_files.h"
 #include "collect/process/interrupt.h"
 #include "store/lib/exchange/spool.h"
-#include "store/lib/system/file.h"
-#include "store/lib/system/guard.h"
 #include "store/lib/system/message.h"
 #include "store/lib/system/path.h"
 
@@ -22,6 +19,8 @@
 #define LONGEST_PAUSE 30.0
 #define GATHER_PAUSE 120.0
 #define CANCEL_PATIENCE 40.0
+/* For a sign of life from shards that Slurm does not list, and that have not ended. */
+#define SILENCE_PATIENCE 2.0
 
 enum { USUAL_SHARDS = 16, SHARDS_LIMIT = 1000 };
 
@@ -31,68 +30,33 @@ struct array {
     struct arena *arena;
     const char *folder;
     struct strings options;
-    const char *job;       /* the id of the one that is queued, or NULL */
+    const char *job;       /* the one that is queued, as sbatch named it; or NULL */
     uint64_t earlier_runs; /* in its files, and gathered before the plan was made */
+    bool warned;
 };
 
-/* Returns the exit status, or -1, with all that the program printed. */
-static int ask_slurm(struct arena *arena, const struct strings *words, char **said,
-                     struct error *error)
-{
-    struct child child = {*words, .own_group = true, .in = {STREAM_DISCARD}};
-    SCOPED(strbuf) out = {0}, err = {0};
-    bool done = child_run(&child, NULL, &out, &err, error);
-    *said = text_trim(strbuf_finish(child.status ? &err : &out, arena));
-    return done ? child.status : -1;
-}
-
 /* Its tasks that wait or run. One that cannot be asked about is taken to be there. */
-static size_t count_tasks(const struct array *array)
+static size_t count_tasks(struct array *array)
 {
-    SCOPED(arena) arena = {0};
-    struct strings words = STRINGS("squeue", "--noheader", "--array", "--format=%i",
-                                   arena_format(&arena, "--jobs=%s", array->job));
     struct error error;
-    char *said;
-    int status = ask_slurm(&arena, &words, &said, &error);
-    size_t count = status ? !strstr(said, "Invalid job id") : *said != '\0';
-    for (const char *at = said; !status && (at = strchr(at, '\n')); at++)
-        count++;
-    return count;
+    size_t listed = 0;
+    bool answered = queue_count(array->job, &listed, &error);
+    if (listed)
+        return listed;
+    size_t writing = shard_files_count_writers(array->folder);
+    if (answered && !writing)
+        return 0;
+    if (answered)
+        error_write(&error, "squeue does not list it, but a shard still has its file locked in %s",
+                    array->folder);
+    if (!array->warned)
+        message_warning("taking the job array %s to be under way: %s", array->job, error.message);
+    array->warned = true;
+    return MAX(writing, 1);
 }
 
-static struct strings files_ending(const struct array *array, struct arena *arena,
-                                   const char *ending)
-{
-    struct strings paths = {0};
-    DIR *folder = opendir(array->folder);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (*entry->d_name != '.' && text_ends_with(entry->d_name, ending))
-            strings_add(arena, &paths, path_join(arena, array->folder, entry->d_name));
-    if (folder)
-        closedir(folder);
-    return paths;
-}
-
-static uint64_t count_runs(const struct array *array)
-{
-    SCOPED(arena) arena = {0};
-    struct strings paths = files_ending(array, &arena, ".jsonl");
-    struct error ignored;
-    uint64_t count = 0;
-    for (size_t i = 0; i < paths.count; i++) {
-        struct lines lines;
-        if (!lines_open(&lines, paths.items[i], SIZE_MAX, &ignored))
-            continue;
-        while (lines_next(&lines, &ignored))
-            count += lines.ended && lines.number > 1;
-        lines_close(&lines);
-    }
-    return count;
-}
-
-/* Runs have ids, so gathering twice stores nothing twice. Once the array is over, its files go. */
-static bool gather(struct array *array, bool is_over, struct error *error)
+/* Runs have ids, so gathering twice stores nothing twice. */
+static bool gather(struct array *array, struct error *error)
 {
     struct arena *arena = array->arena;
     if (!store_file_follow(error))
@@ -101,22 +65,33 @@ static bool gather(struct array *array, bool is_over, struct error *error)
         array->request->flags.store = store_file_name();
     const char *store = array->request->flags.store;
     struct call append = {"pb-store", "append --quiet --set-aside", .store = store,
-                          .files = files_ending(array, arena, ".jsonl"), .uninterruptible = true};
+                          .files = shard_files_records(arena, array->folder),
+                          .uninterruptible = true};
     strings_add(arena, &append.arguments, spool_refused_path(arena, store));
-    if (append.files.count && call_run(&append, error) > EXIT_BAD_NEWS)
+    return !append.files.count || call_run(&append, error) <= EXIT_BAD_NEWS;
+}
+
+/*
+ * Files go only when Slurm and the shards agree that the array is over. Slurm may fail to show a
+ * live one, and a shard that has ended may be requeued.
+ */
+static bool gather_and_tidy(struct array *array, struct error *error)
+{
+    bool is_queued = array->job && count_tasks(array);
+    size_t unended = shard_files_count_unended(array->folder);
+    if (!gather(array, error))
         return false;
-    struct strings all = files_ending(array, arena, "");
-    for (size_t i = 0; is_over && i < all.count; i++) {
-        struct stat facts;
-        if (!guard_check(all.items[i], &(struct error){""}))
-            continue;
-        if (!text_ends_with(all.items[i], ".log") ||
-            (stat(all.items[i], &facts) == 0 && !facts.st_size))
-            unlink(all.items[i]);
-    }
-    if (is_over && rmdir(array->folder) != 0 && array->job)
-        message_note("what the shards said is in %s", array->folder);
-    array->job = is_over ? NULL : array->job;
+    if (is_queued || !array->job)
+        return true;
+    if (unended)
+        message_note("%zu shard%s of the job array %s left the queue without ending properly, so "
+                     "%s stays; all runs in it are stored",
+                     unended, plural(unended), array->job, array->folder);
+    else if (!shard_files_remove(array->folder))
+        message_note("%s stays, for what shards said or what killed ones left; all runs in it are "
+                     "stored",
+                     array->folder);
+    array->job = NULL;
     return true;
 }
 
@@ -136,55 +111,62 @@ static size_t shard_count(const struct array *array)
 static bool submit(struct array *array, struct error *error)
 {
     struct arena *arena = array->arena;
-    struct strbuf log = {0};
-    char *said;
-    const char *script =
-        folder_make(array->folder, error)
-            ? slurm_write_script(array->request, array->folder, shard_count(array), error)
-            : NULL;
+    size_t shards = shard_count(array);
+    if (!shard_files_make_room(array->folder, error))
+        return false;
+    array->earlier_runs = shard_files_count_runs(array->folder);
+    const char *script = slurm_write_script(array->request, array->folder, shards, error);
     if (!script)
         return false;
+    struct strbuf log = {0};
     strbuf_add_replacing(&log, array->folder, "%", "%%");
     /* Without --exclusive, shards and strangers would disturb each other. */
-    struct strings words = STRINGS("sbatch", "--parsable", "--job-name=permbench", "--exclusive",
-                                   "--open-mode=append");
-    strings_add_format(arena, &words, "--array=1-%zu", shard_count(array));
+    struct strings words = STRINGS("--job-name=permbench", "--exclusive", "--open-mode=append");
+    strings_add_format(arena, &words, "--array=1-%zu", shards);
     strings_add_format(arena, &words, "--output=%s/%%a.log", strbuf_finish(&log, arena));
     strings_add_all(arena, &words, &array->options);
     strings_add(arena, &words, script);
-    int status = ask_slurm(arena, &words, &said, error);
-    said[status ? strlen(said) : strspn(said, "0123456789")] = '\0';
-    if (status || !*said) {
-        gather(array, true, &(struct error){""});
-        return status >= 0 && error_set(error, "Slurm refused the submission: %s", said);
+    array->job = queue_submit(arena, &words, error);
+    if (!array->job) {
+        shard_files_remove(array->folder);
+        return false;
     }
-    array->job = said;
     message_note("submitted the job array %s with %zu shard%s; Ctrl-C cancels it, and any other "
                  "end leaves it to the same command",
-                 said, shard_count(array), plural(shard_count(array)));
-    return file_replace(path_join(arena, array->folder, "job"), said, strlen(said), error);
+                 array->job, shards, plural(shards));
+    return shard_files_write_job(array->folder, array->job, shards, error);
 }
 
 static void cancel(struct array *array)
 {
     struct error error;
-    char *said;
     message_note("cancelling the job array %s", array->job);
-    ask_slurm(array->arena, &STRINGS("scancel", array->job), &said, &error);
+    if (!queue_cancel(array->job, &error))
+        message_warning("%s", error.message);
     interrupt_acknowledge();
     for (double deadline = clock_seconds() + CANCEL_PATIENCE;
          count_tasks(array) && !interrupt_pending() && clock_seconds() < deadline;)
         interrupt_sleep(FIRST_PAUSE);
 }
 
+static size_t await_sign_of_tasks(struct array *array)
+{
+    double deadline = clock_seconds() + SILENCE_PATIENCE;
+    size_t tasks;
+    while (!(tasks = count_tasks(array)) && shard_files_count_unended(array->folder) &&
+           !interrupt_signal() && clock_seconds() < deadline)
+        interrupt_sleep(FIRST_PAUSE);
+    return tasks;
+}
+
 static bool follow(struct array *array, uint64_t missing, struct error *error)
 {
     double began = clock_seconds(), gathered = began;
     uint64_t shown = UINT64_MAX;
-    for (size_t tasks; !interrupt_signal() && (tasks = count_tasks(array));) {
-        uint64_t made = count_runs(array) - array->earlier_runs;
+    for (size_t tasks; !interrupt_signal() && (tasks = await_sign_of_tasks(array));) {
+        uint64_t made = shard_files_count_runs(array->folder) - array->earlier_runs;
         char line[128];
-        snprintf(line, sizeof line, "job array %.20s: %ju/%ju runs, %zu shard%s left", array->job,
+        snprintf(line, sizeof line, "job array %.40s: %ju/%ju runs, %zu shard%s left", array->job,
                  (uintmax_t)made, (uintmax_t)missing, tasks, plural(tasks));
         if (!array->request->flags.quiet && isatty(STDERR_FILENO))
             message_status(line);
@@ -192,7 +174,7 @@ static bool follow(struct array *array, uint64_t missing, struct error *error)
             message_note("%s", line);
         shown = made;
         if (clock_seconds() - gathered > GATHER_PAUSE) {
-            if (!gather(array, false, error))
+            if (!gather(array, error))
                 return false;
             gathered = clock_seconds();
         }
@@ -220,7 +202,7 @@ static enum runner_ending have_runs_made(struct array *array, uint64_t missing, 
             array->job);
         return RUNNER_DETACHED;
     }
-    return gather(array, !count_tasks(array), error) ? RUNNER_FINISHED : RUNNER_FAILED;
+    return gather_and_tidy(array, error) ? RUNNER_FINISHED : RUNNER_FAILED;
 }
 
 static bool read_flags(struct array *array, struct error *error)
@@ -244,12 +226,10 @@ static bool take_over_earlier_array(struct array *array, struct error *error)
         return error_set(
             error,
             "--slurm: sbatch or squeue is not in the PATH; run this on a node of the cluster");
-    SCOPED(strbuf) job = {0};
-    file_read(path_join(arena, array->folder, "job"), PATH_MAX, &job, &(struct error){""});
-    array->job = job.length ? strbuf_finish(&job, arena) : NULL;
-    if (!gather(array, !array->job || !count_tasks(array), error))
+    array->job = shard_files_read_job(arena, array->folder);
+    if (!gather_and_tidy(array, error))
         return false;
-    array->earlier_runs = count_runs(array);
+    array->earlier_runs = shard_files_count_runs(array->folder);
     /* The array that is under way was the fresh start. */
     array->request->flags.fresh &= !array->job;
     return true;

@@ -1,7 +1,4 @@
-/*
- * Has a campaign's missing runs made by a Slurm job array. Its files lie in STORE.slurm/: the
- * array's id, its script, what was counted before it, and each shard's records and log.
- */
+/* Has a campaign's missing runs made by a Slurm job array. */
 #ifndef PB_CLUSTER_SLURM_H
 #define PB_CLUSTER_SLURM_H
 

@@ -1,4 +1,4 @@
-/* The script that each task of the array runs. */
+/* The script that each task of the array runs. shard_files.h describes its files. */
 #include "collect/client/call.h"
 #include "collect/cluster/slurm.h"
 #include "store/lib/system/file.h"
@@ -62,18 +62,23 @@ const char *slurm_write_script(const struct request *request, const char *folder
     strbuf_add_shell_word(&script, folder);
     strbuf_add(&script,
                "\nshard=$SLURM_ARRAY_TASK_ID\n"
-               "scratch=$(mktemp -d) || exit 2\n"
-               "trap 'rm -rf \"$scratch\"' EXIT\n"
+               "rm -f \"$folder/$shard.ended\"\n"
+               "scratch=\n"
+               "trap 'rm -rf \"$scratch\"; : >\"$folder/$shard.ended\"' EXIT\n"
                "trap : TERM\n"
+               "exec >\"$folder/$shard.$(date +%s)-$$.jsonl\"\n"
+               "# A sign of life, where the filesystem has locks.\n"
+               "flock -w 5 1 2>/dev/null\n"
+               "scratch=$(mktemp -d) || exit 2\n"
                "cat \"$folder/counted\" >\"$scratch/counted\" || exit 2\n"
                "# A shard that was requeued counts what it had finished.\n"
                "for earlier in \"$folder/$shard\".*.jsonl; do\n"
-               "    [ ! -e \"$earlier\" ] || \"$programs/pb-store\" append -q --set-aside "
+               "    [ ! -s \"$earlier\" ] || \"$programs/pb-store\" append -q --set-aside "
                "/dev/null \"$scratch/own.h5\" \"$earlier\"\n"
                "done\n"
                "\"$programs/pb-store\" tally \"$scratch/own.h5\" >>\"$scratch/counted\" || exit 2\n"
                "\"$programs/pb-collect\"");
     add_command(&request->invocation->words, shards, &script);
-    strbuf_add(&script, " >\"$folder/$shard.$(date +%s)-$$.jsonl\"\n");
+    strbuf_add(&script, "\n");
     return file_replace(path, script.text, script.length, error) ? path : NULL;
 }

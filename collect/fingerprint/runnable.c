@@ -28,7 +28,7 @@ static bool check_cpus(const struct job *job, struct error *error)
 static void warn_of_foreign_mpi(struct arena *arena, const struct job *job, const char *program)
 {
     static bool warned;
-    const char *foreign = launcher_kind(job->launcher->kind)->library;
+    const char *foreign = launcher_kind(job->launcher->kind)->foreign_library;
     struct executable file = executable_read(arena, program);
     struct environment environment = {.job = job};
     struct pairs libraries = libraries_linked(arena, &environment, &file);

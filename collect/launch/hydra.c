@@ -1,8 +1,7 @@
 /* Hydra, which MPICH ships as mpiexec.hydra and NVSHMEM as nvshmrun. */
 #include "collect/launch/launcher.h"
 
-static void add_words(struct arena *arena, const struct launcher *launcher, const struct pairs *env,
-                      struct strings *words)
+static void add_options(struct arena *arena, const struct launcher *launcher, struct strings *words)
 {
     launcher_add(arena, words, "-n", arena_format(arena, "%jd", (intmax_t)launcher->ranks));
     if (launcher->hosts.count)
@@ -12,12 +11,22 @@ static void add_words(struct arena *arena, const struct launcher *launcher, cons
                      arena_format(arena, "%jd", (intmax_t)launcher->per_node));
     if (launcher->bind)
         launcher_add(arena, words, "-bind-to", launcher->bind);
-    strings_add_all(arena, words, &launcher->options);
-    FOR_EACH (variable, env) {
-        strings_add(arena, words, "-genv");
-        launcher_add(arena, words, variable->name, variable->value);
-    }
 }
 
-const struct launcher_kind hydra_kind = {"hydra", "mpiexec.hydra,nvshmrun", "libmpi.so.40",
-                                         add_words};
+static bool add_variable(struct arena *arena, const struct pair *variable, struct strings *words)
+{
+    /* A lone colon starts a second program, wherever it stands. */
+    if (TEXT_IS_ONE_OF(variable->value, "", ":"))
+        return false;
+    strings_add(arena, words, "-genv");
+    launcher_add(arena, words, variable->name, variable->value);
+    return true;
+}
+
+const struct launcher_kind hydra_kind = {
+    .name = "hydra",
+    .programs = "mpiexec.hydra,nvshmrun",
+    .foreign_library = "libmpi.so.40",
+    .add_options = add_options,
+    .add_variable = add_variable,
+};

@@ -5,6 +5,9 @@
 static const struct launcher_kind *const kinds[] = {&mpirun_kind, &oshrun_kind, &hydra_kind,
                                                     &srun_kind};
 
+const struct strings launcher_search_paths = {.items = (const char *[]){"PATH", "LD_LIBRARY_PATH"},
+                                              .count = 2};
+
 const struct launcher_kind *launcher_kind(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
@@ -34,6 +37,22 @@ bool launcher_check(const struct launcher *launcher, struct error *error)
                     (int)length, host, (int)length, host);
     }
     return true;
+}
+
+struct pairs launcher_add_words(struct arena *arena, const struct launcher *launcher,
+                                const struct pairs *env, struct strings *words)
+{
+    const struct launcher_kind *kind = launcher_kind(launcher->kind);
+    struct pairs untold = {0};
+    kind->add_options(arena, launcher, words);
+    strings_add_all(arena, words, &launcher->options);
+    FOR_EACH (variable, env) {
+        bool is_altered =
+            kind->prepends_paths && strings_contain(&launcher_search_paths, variable->name);
+        if (is_altered || !kind->add_variable || !kind->add_variable(arena, variable, words))
+            *list_add(arena, &untold) = *variable;
+    }
+    return untold;
 }
 
 void launcher_add(struct arena *arena, struct strings *words, const char *flag, const char *value)

@@ -22,12 +22,15 @@ struct launcher {
 
 struct launcher_kind {
     const char *name;
-    const char *programs; /* the usual ones, best first, parted by commas */
-    const char
-        *library; /* starts the name of the MPI library that belongs to another kind, or NULL */
-    /* Adds the words after the program, up to the command. `env` is for the ranks alone. */
-    void (*add_words)(struct arena *arena, const struct launcher *launcher, const struct pairs *env,
-                      struct strings *words);
+    const char *programs;        /* the usual ones, best first, parted by commas */
+    const char *foreign_library; /* starts the name of another kind's MPI library; or NULL */
+    bool prepends_paths;         /* puts its own folders ahead of the ranks' search paths */
+    /* Adds the words after the program, up to the variables. */
+    void (*add_options)(struct arena *arena, const struct launcher *launcher,
+                        struct strings *words);
+    /* Adds the flag that gives the ranks a variable, or returns false if none would. May be NULL.
+     */
+    bool (*add_variable)(struct arena *arena, const struct pair *variable, struct strings *words);
 };
 
 extern const struct launcher_kind mpirun_kind, oshrun_kind, hydra_kind, srun_kind;
@@ -36,6 +39,16 @@ extern const struct launcher_kind mpirun_kind, oshrun_kind, hydra_kind, srun_kin
 const struct launcher_kind *launcher_kind(const char *name);
 /* Checks the kind and the hosts. Looks at no file. */
 bool launcher_check(const struct launcher *launcher, struct error *error);
+
+/* The variables that `prepends_paths` is about. */
+extern const struct strings launcher_search_paths;
+
+/*
+ * Adds the words after the launcher's program. `env` is for the ranks alone. Returns those of its
+ * variables that the launcher cannot be told.
+ */
+struct pairs launcher_add_words(struct arena *arena, const struct launcher *launcher,
+                                const struct pairs *env, struct strings *words);
 
 /* For kinds: adds a flag and its value. */
 void launcher_add(struct arena *arena, struct strings *words, const char *flag, const char *value);

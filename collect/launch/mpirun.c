@@ -1,8 +1,7 @@
 /* Open MPI's mpirun, and its oshrun for OpenSHMEM, which takes the same flags. */
 #include "collect/launch/launcher.h"
 
-static void add_words(struct arena *arena, const struct launcher *launcher, const struct pairs *env,
-                      struct strings *words)
+static void add_options(struct arena *arena, const struct launcher *launcher, struct strings *words)
 {
     launcher_add(arena, words, "-np", arena_format(arena, "%jd", (intmax_t)launcher->ranks));
     if (launcher->hosts.count)
@@ -12,12 +11,19 @@ static void add_words(struct arena *arena, const struct launcher *launcher, cons
                      arena_format(arena, "ppr:%jd:node", (intmax_t)launcher->per_node));
     if (launcher->bind)
         launcher_add(arena, words, "--bind-to", launcher->bind);
-    strings_add_all(arena, words, &launcher->options);
-    FOR_EACH (variable, env)
-        launcher_add(arena, words, "-x",
-                     arena_format(arena, "%s=%s", variable->name, variable->value));
 }
 
-const struct launcher_kind mpirun_kind = {"mpirun", "mpirun.openmpi,mpirun", "libmpich.so",
-                                          add_words};
-const struct launcher_kind oshrun_kind = {"oshrun", "oshrun", "libmpich.so", add_words};
+static bool add_variable(struct arena *arena, const struct pair *variable, struct strings *words)
+{
+    launcher_add(arena, words, "-x", arena_format(arena, "%s=%s", variable->name, variable->value));
+    return true;
+}
+
+/* Started by its full path, it acts as if given --prefix. */
+#define OPEN_MPI                                                                                   \
+    .foreign_library = "libmpich.so", .prepends_paths = true, .add_options = add_options,          \
+    .add_variable = add_variable
+
+const struct launcher_kind mpirun_kind = {
+    .name = "mpirun", .programs = "mpirun.openmpi,mpirun", OPEN_MPI};
+const struct launcher_kind oshrun_kind = {.name = "oshrun", .programs = "oshrun", OPEN_MPI};

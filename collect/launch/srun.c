@@ -11,8 +11,7 @@ static const char *binding(const char *bind)
     return bind;
 }
 
-static void add_words(struct arena *arena, const struct launcher *launcher, const struct pairs *env,
-                      struct strings *words)
+static void add_options(struct arena *arena, const struct launcher *launcher, struct strings *words)
 {
     strings_add_format(arena, words, "--ntasks=%jd", (intmax_t)launcher->ranks);
     if (launcher->hosts.count)
@@ -21,17 +20,11 @@ static void add_words(struct arena *arena, const struct launcher *launcher, cons
         strings_add_format(arena, words, "--ntasks-per-node=%jd", (intmax_t)launcher->per_node);
     if (launcher->bind)
         strings_add_format(arena, words, "--cpu-bind=%s", binding(launcher->bind));
-    strings_add_all(arena, words, &launcher->options);
-
-    /* --export has no escapes, so a value that it would misread goes through env. */
-    struct strings exported = STRINGS("--export=ALL"), awkward = {0};
-    FOR_EACH (variable, env)
-        strings_add_format(arena, strpbrk(variable->value, ",'\"") ? &awkward : &exported, "%s=%s",
-                           variable->name, variable->value);
-    strings_add(arena, words, strings_join(arena, &exported, ","));
-    if (awkward.count)
-        strings_add(arena, words, "env");
-    strings_add_all(arena, words, &awkward);
+    /* By default, the other ranks would wait for a dead one until the time is up. */
+    strings_add(arena, words, "--kill-on-bad-exit=1");
+    strings_add(arena, words, "--export=ALL");
 }
 
-const struct launcher_kind srun_kind = {"srun", "srun", NULL, add_words};
+/* It is told no variable, since with --export=ALL,NAME=VALUE the caller's own NAME wins. */
+const struct launcher_kind srun_kind = {
+    .name = "srun", .programs = "srun", .add_options = add_options};

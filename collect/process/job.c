@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "collect/campaign/syntax/secrets.h"
+#include "collect/spawner/protocol.h"
 #include "store/lib/base/names.h"
 #include "store/lib/notation/number.h"
 #include "store/lib/system/path.h"
@@ -152,24 +153,62 @@ static void add_command(struct arena *arena, const struct job *job, const struct
     }
 }
 
-struct strings job_words(struct arena *arena, const struct job *job,
-                         const struct strings *on_each_rank)
+/* What stands in for the spawner in a line that is pasted into a shell. */
+static void add_for_shell(struct arena *arena, const struct pairs *variables,
+                          const struct strings *command, struct strings *words)
+{
+    if (variables->count)
+        strings_add(arena, words, "env");
+    FOR_EACH (variable, variables)
+        strings_add_format(arena, words, "%s=%s", variable->name, variable->value);
+    /* Every launcher starts a second program at a lone colon. */
+    if (strings_contain(command, ":"))
+        strings_add_all(arena, words, &STRINGS("sh", "-c", strings_shell_line(arena, command)));
+    else
+        strings_add_all(arena, words, command);
+}
+
+static void add_for_spawner(struct arena *arena, const struct job *job,
+                            const struct pairs *variables, const struct strings *command,
+                            struct strings *words)
+{
+    FOR_EACH (variable, variables)
+        strings_add_format(arena, words, "%c%s=%s", RANK_SET, variable->name, variable->value);
+    FOR_EACH (name, &launcher_search_paths) {
+        if (!launcher_kind(job->launcher->kind)->prepends_paths || pairs_have(variables, *name))
+            continue;
+        const char *inherited = getenv(*name);
+        if (inherited)
+            strings_add_format(arena, words, "%c%s=%s", RANK_SET, *name, inherited);
+        else
+            strings_add_format(arena, words, "%c%s", RANK_UNSET, *name);
+    }
+    FOR_EACH (word, command)
+        strings_add_format(arena, words, "%c%s", RANK_WORD, *word);
+}
+
+struct strings job_words(struct arena *arena, const struct job *job, const struct strings *spawner)
 {
     const struct launcher *launcher = job->launcher;
-    struct strings words = {0};
-    if (launcher) {
-        const struct launcher_kind *kind = launcher_kind(launcher->kind);
-        struct pairs variables = measured_variables(arena, job, launcher->env);
-        struct error checked_before;
-        const char *path = job_need_launcher(arena, job, &checked_before);
-        strings_add(arena, &words, path ? path : launcher->path ? launcher->path : launcher->kind);
-        kind->add_words(arena, launcher, &variables, &words);
-        if (on_each_rank)
-            strings_add_all(arena, &words, on_each_rank);
-        add_command(arena, job, &launcher->wrapper, &words);
+    struct strings command = {0}, words = {0};
+    if (launcher)
+        add_command(arena, job, &launcher->wrapper, &command);
+    add_command(arena, job, &job->prefix, &command);
+    add_command(arena, job, &job->words, &command);
+    if (!launcher)
+        return command;
+
+    struct error checked_before;
+    const char *path = job_need_launcher(arena, job, &checked_before);
+    strings_add(arena, &words, path ? path : launcher->path ? launcher->path : launcher->kind);
+    struct pairs variables = measured_variables(arena, job, launcher->env);
+    struct pairs untold = launcher_add_words(arena, launcher, &variables, &words);
+    if (spawner) {
+        strings_add_all(arena, &words, spawner);
+        add_for_spawner(arena, job, &variables, &command, &words);
+    } else {
+        add_for_shell(arena, &untold, &command, &words);
     }
-    add_command(arena, job, &job->prefix, &words);
-    add_command(arena, job, &job->words, &words);
     return words;
 }
 

@@ -39,10 +39,10 @@ const char *job_variable(struct arena *arena, const struct job *job, const char 
 /* The variables that the first process gets beyond ours. */
 struct pairs job_variables(struct arena *arena, const struct job *job);
 /*
- * All the words that start it. With a launcher, `on_each_rank` goes first on each; it may be NULL.
+ * All the words that start it. With a launcher, `spawner` are those that start one on each rank,
+ * which then sets the variables and starts the command. NULL gives a line for people.
  */
-struct strings job_words(struct arena *arena, const struct job *job,
-                         const struct strings *on_each_rank);
+struct strings job_words(struct arena *arena, const struct job *job, const struct strings *spawner);
 /* The job as one line to paste into a shell: cd, variables, launcher, words and input. */
 char *job_command_line(struct arena *arena, const struct job *job);
 /* The same without the cd. `starter` is "", or words such as "setsid " that follow the variables.

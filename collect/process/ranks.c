@@ -27,7 +27,6 @@ static void add_report(struct ranks *ranks, const char *text)
     total->traced_ns += rank.traced_ns;
     total->unloaded_ns += rank.unloaded_ns;
     total->wrappers += rank.wrappers;
-    total->command_suspended |= rank.command_suspended || rank.spawner_suspended;
     total->orphan_suspended |= rank.orphan_suspended;
     if (*rank.unloaded_program)
         memcpy(total->unloaded_program, rank.unloaded_program, PROGRAM_NAME_SIZE - 1);
@@ -37,6 +36,12 @@ static void add_report(struct ranks *ranks, const char *text)
         total->failure = rank.failure;
         total->status = rank.status;
     }
+    /* Launchers end ranks with SIGCONT before SIGTERM, which then shows no suspension. */
+    total->stopped |= rank.stopped;
+    total->spawner_suspended |= rank.spawner_suspended;
+    ranks->saw_command_stop |= rank.command_suspended;
+    total->command_suspended =
+        ranks->saw_command_stop || (total->spawner_suspended && !total->status && !total->stopped);
     for (size_t i = 0; i < EVENT_LIMIT; i++) {
         struct event_count *sum = &total->events[i], *count = &rank.events[i];
         bool whole = count->enabled && (ranks->count == 1 || sum->enabled);

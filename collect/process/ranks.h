@@ -11,6 +11,7 @@ struct ranks {
     /* Times are sums, but wall time is the longest and peak memory the largest. */
     struct spawn_reply total;
     int64_t peak_sum;
+    bool saw_command_stop;
     struct strbuf held[CHANNEL_COUNT]; /* what may yet turn out to be a report */
 };
 

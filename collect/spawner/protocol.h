@@ -28,9 +28,15 @@
 #define SIGNAL_QUIT SIGHUP
 
 /*
- * On a rank, `pb-spawner --rank REQUEST PRELOADS WORD...` prints this and its reply in hexadecimal.
+ * On a rank, `pb-spawner --rank REQUEST PRELOADS ITEM...` prints this and its reply in hexadecimal.
  */
 #define RANK_MARK "\036pb-rank "
+
+/*
+ * An item's first character says what the rest is, and keeps launchers from taking it for one of
+ * their own words. The variables come first, and overrule whatever the launcher has set.
+ */
+enum rank_item { RANK_SET = '=', RANK_UNSET = '%', RANK_WORD = '+' };
 
 enum { EVENT_LIMIT = 48, PROGRAM_NAME_SIZE = 256 };
 

@@ -1,4 +1,5 @@
 /* Stands between a launcher and one rank, and reports through the rank's standard error. */
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -7,14 +8,27 @@
 #include "collect/spawner/hex.h"
 #include "collect/spawner/spawn.h"
 
+/* Changes the environment as the items say, and returns the command's words, or NULL. */
+static char **obey_items(char **items)
+{
+    for (; *items && **items != RANK_WORD; items++)
+        if ((**items == RANK_SET ? putenv(*items + 1) : unsetenv(*items + 1)) != 0)
+            return NULL;
+    for (char **word = items; *word; word++)
+        *word += **word == RANK_WORD;
+    return *items ? items : NULL;
+}
+
 int rank_main(char **words)
 {
     static struct spawn spawn;
     static char line[sizeof RANK_MARK + 2 * sizeof spawn.reply + 1] = RANK_MARK;
     hex_decode(&spawn.request, sizeof spawn.request, words[0]);
     spawn.preloads = strcmp(words[1], "-") == 0 ? "" : words[1];
-    spawn.program = words[2];
-    spawn.words = words + 2;
+    spawn.words = obey_items(words + 2);
+    if (!spawn.words)
+        return 2;
+    spawn.program = spawn.words[0];
     spawn.variables = environ;
     if (spawn.request.event_count > EVENT_LIMIT || prctl(PR_SET_PDEATHSIG, SIGNAL_QUIT) != 0)
         return 2;

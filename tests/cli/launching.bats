@@ -7,10 +7,7 @@ setup() {
     enter_test_folder
     cat >launcher <<'END'
 #!/bin/sh
-until [ "${1##*/}" = pb-spawner ]; do
-    [ "$1" != -genv ] || export "$2=$3"
-    shift
-done
+until [ "${1##*/}" = pb-spawner ]; do shift; done
 exec "$@"
 END
     chmod +x launcher
@@ -31,7 +28,7 @@ told() {
     equal "$(told "kind: mpirun, $keys")" "-np 4 --host n1:2,n2:2 --map-by ppr:2:node --bind-to core -x A=1 -x B=x,y"
     equal "$(told "kind: hydra, $keys")" "-n 4 -hosts n1,n2 -ppn 2 -bind-to core -genv A 1 -genv B x,y"
     equal "$(told "kind: srun, $keys")" \
-        "--ntasks=4 --nodelist=n1,n2 --ntasks-per-node=2 --cpu-bind=cores --export=ALL,A=1 env B=x,y"
+        "--ntasks=4 --nodelist=n1,n2 --ntasks-per-node=2 --cpu-bind=cores --kill-on-bad-exit=1 --export=ALL env A=1 B=x,y"
 }
 
 @test "ranks are spread over the hosts, and per_node alone gives their number" {

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Real Open MPI and MPICH, on the loopback of a network namespace of their own.
 load ../common
+load ranks
 
 OPEN_MPI='--allow-run-as-root, --oversubscribe, --mca, oob_tcp_if_include, lo, --mca, btl, "self,vader"'
 export UCX_TLS=self,sm UCX_NET_DEVICES=lo
@@ -10,8 +11,12 @@ setup() {
     unshare -rn true || skip "there is no network namespace to keep the launchers in"
 }
 
+in_namespace() {
+    unshare -rn sh -c 'ip link set lo up && exec "$@"' - "$@"
+}
+
 pb-collect() {
-    unshare -rn sh -c 'ip link set lo up && exec pb-collect "$@"' - "$@"
+    in_namespace pb-collect "$@"
 }
 
 # measures_ranks COMPILER LAUNCHER
@@ -34,6 +39,29 @@ END
 
 @test "hydra: the target reaches every rank, and memory describes the ranks" {
     measures_ranks mpicc.mpich "kind: hydra, options: [-iface, lo]"
+}
+
+@test "mpirun: each rank gets exactly the target's variables, search paths and arguments" {
+    needs mpirun.openmpi
+    gets_exactly_its_own "kind: mpirun, options: [$OPEN_MPI]" in_namespace
+}
+
+@test "mpirun: a library path that nobody set stays unset, and the shell's PATH comes first" {
+    needs mpirun.openmpi
+    echo "benchmarks: {b: {shell: 'echo \${LD_LIBRARY_PATH-unset} \$PATH', launcher: {kind: mpirun, ranks: 1, options: [$OPEN_MPI]}}}" >c.yaml
+    unset LD_LIBRARY_PATH
+    equal "$(once c.yaml | jq -r .output.stdout)" "unset $PATH"
+}
+
+@test "hydra: each rank gets exactly the target's variables, search paths and arguments" {
+    needs mpiexec.hydra
+    gets_exactly_its_own "kind: hydra, options: [-iface, lo]" in_namespace
+}
+
+@test "under mpirun and hydra, a dead rank fails the run at once and leaves no other" {
+    needs mpirun.openmpi mpiexec.hydra
+    fails_with_a_dead_rank "kind: mpirun, options: [$OPEN_MPI]" in_namespace
+    fails_with_a_dead_rank "kind: hydra, options: [-iface, lo]" in_namespace
 }
 
 @test "oshrun starts an OpenSHMEM program" {

@@ -22,7 +22,7 @@ static int init(const struct invocation *invocation, struct error *error)
                                                   : "campaign.yaml";
     struct strbuf text = {0};
     if (flags->schema) {
-        keys_write_schema(&text);
+        keys_write_schema(campaign_keys, "permbench campaign", &text);
     } else {
         const char *schema = path_own(invocation->arena, OWN_DATA, "campaign.schema.json", error);
         char *real = schema ? realpath(schema, NULL) : NULL;

@@ -3,21 +3,19 @@
 #include "collect/launch/launcher.h"
 #include "collect/parse/rules.h"
 
-#define SWITCH "true|false|yes|no"
-
-static const struct campaign_key command_keys[] = {
+static const struct known_key command_keys[] = {
     {"command", SHAPE_LIST,
      "the program and its arguments, as one string or a list; no shell runs"},
     {"shell", SHAPE_TEXT, "a script for /bin/sh, in place of command"},
     {0},
 };
 
-static const struct campaign_key hook_keys[] = {
+static const struct known_key hook_keys[] = {
     {"timeout", SHAPE_TEXT, "its time limit"},
     {.inner = command_keys},
 };
 
-static const struct campaign_key hooks_keys[] = {
+static const struct known_key hooks_keys[] = {
     {"setup", SHAPE_EITHER, "once, before anything is measured", hook_keys},
     {"before_target", SHAPE_EITHER, "before a target's runs in each round", hook_keys},
     {"before_run", SHAPE_EITHER, "before each run", hook_keys},
@@ -28,7 +26,7 @@ static const struct campaign_key hooks_keys[] = {
     {0},
 };
 
-static const struct campaign_key ready_keys[] = {
+static const struct known_key ready_keys[] = {
     {"port", SHAPE_TEXT, "a TCP port on loopback that accepts connections"},
     {"socket", SHAPE_TEXT, "a Unix socket that accepts connections"},
     {"output", SHAPE_TEXT, "a regular expression that a line of the server's output matches"},
@@ -36,14 +34,14 @@ static const struct campaign_key ready_keys[] = {
     {.inner = command_keys},
 };
 
-static const struct campaign_key server_keys[] = {
+static const struct known_key server_keys[] = {
     {"ready", SHAPE_EITHER, "how to tell that it has started", ready_keys},
     {"prepare", SHAPE_EITHER, "an untimed command, once it is ready", hook_keys},
     {"restart", SHAPE_TEXT, "how often it starts anew", NULL, "run|target"},
     {.inner = command_keys},
 };
 
-static const struct campaign_key parse_keys[] = {
+static const struct known_key parse_keys[] = {
     {"format", SHAPE_TEXT, "the name of a format"},
     {"stream", SHAPE_TEXT, "which output to read", NULL, SOURCE_CHOICES},
     {"keys", SHAPE_LIST, "the columns or fields that tell rows apart"},
@@ -53,7 +51,7 @@ static const struct campaign_key parse_keys[] = {
     {.inner = command_keys},
 };
 
-static const struct campaign_key metric_keys[] = {
+static const struct known_key metric_keys[] = {
     {"regex", SHAPE_TEXT, "a regular expression whose group is the number"},
     {"path", SHAPE_TEXT, "the name under which the format finds it"},
     {"file_size", SHAPE_TEXT, "a file whose size after the run is the number"},
@@ -66,7 +64,7 @@ static const struct campaign_key metric_keys[] = {
     {0},
 };
 
-static const struct campaign_key launcher_keys[] = {
+static const struct known_key launcher_keys[] = {
     {"kind", SHAPE_TEXT, "the family of its flags", NULL, LAUNCHER_CHOICES},
     {"name", SHAPE_TEXT, "the value of the key launcher; the kind by default"},
     {"path", SHAPE_TEXT, "its program"},
@@ -81,21 +79,21 @@ static const struct campaign_key launcher_keys[] = {
     {0},
 };
 
-static const struct campaign_key rule_keys[] = {
+static const struct known_key rule_keys[] = {
     {"match", SHAPE_LIST, "the folders whose tests it applies to"},
     {"ranks", SHAPE_TEXT, "this many ranks, spread over the hosts"},
     {"least_ranks", SHAPE_TEXT, "sweep the ranks per node, with at least this many in all"},
     {0},
 };
 
-static const struct campaign_key suite_keys[] = {
+static const struct known_key suite_keys[] = {
     {"list", SHAPE_TEXT, "a file with one test's path a line"},
     {"root", SHAPE_TEXT, "the folder that those paths start at"},
     {"rules", SHAPE_EITHER, "on how many ranks each test runs", rule_keys},
     {0},
 };
 
-static const struct campaign_key setting_keys[] = {
+static const struct known_key setting_keys[] = {
     {"description", SHAPE_TEXT, "shown in reports"},
     {"args", SHAPE_FREE,
      "the arguments to sweep: each a value, a list, or {from, to, step or factor}"},
@@ -132,19 +130,19 @@ static const struct campaign_key setting_keys[] = {
     {.inner = command_keys},
 };
 
-static const struct campaign_key target_keys[] = {
+static const struct known_key target_keys[] = {
     {"color", SHAPE_TEXT, "its colour in figures, as \"#rrggbb\" or a name"},
     {.inner = setting_keys},
 };
 
-static const struct campaign_key benchmark_keys[] = {
+static const struct known_key benchmark_keys[] = {
     {"targets", SHAPE_NAMED, "the things compared", target_keys},
     {"primary", SHAPE_TEXT, "the metric that reports show for `primary`; the first by default"},
     {"suite", SHAPE_MAP, "benchmarks read from a test list", suite_keys},
     {.inner = setting_keys},
 };
 
-static const struct campaign_key gate_rule_keys[] = {
+static const struct known_key gate_rule_keys[] = {
     {"where", SHAPE_LIST, "filters that a comparison must pass, such as 'benchmark~parse*'"},
     {"metric", SHAPE_TEXT, "the name of a metric, or a glob"},
     {"threshold", SHAPE_TEXT, "a change must be shown to exceed this to fail"},
@@ -153,7 +151,7 @@ static const struct campaign_key gate_rule_keys[] = {
     {0},
 };
 
-static const struct campaign_key accepted_keys[] = {
+static const struct known_key accepted_keys[] = {
     {"at", SHAPE_TEXT, "the commit that brought it, as a label has it"},
     {"where", SHAPE_LIST, "filters that a comparison must pass"},
     {"metric", SHAPE_TEXT, "the name of a metric, or a glob"},
@@ -161,7 +159,7 @@ static const struct campaign_key accepted_keys[] = {
     {0},
 };
 
-static const struct campaign_key gate_keys[] = {
+static const struct known_key gate_keys[] = {
     {"judge", SHAPE_LIST, "the metrics to judge"},
     {"threshold", SHAPE_TEXT, "a change must be shown to exceed this to fail, such as 2%"},
     {"catch", SHAPE_TEXT, "a change must be shown to stay below this to pass, such as 5%"},
@@ -170,7 +168,7 @@ static const struct campaign_key gate_keys[] = {
     {0},
 };
 
-static const struct campaign_key source_keys[] = {
+static const struct known_key source_keys[] = {
     {"git", SHAPE_TEXT, "the folder of the repository; the campaign's by default"},
     {"build", SHAPE_EITHER, "the command that builds a tree, in which it runs", hook_keys},
     {"url", SHAPE_TEXT, "the address of a commit's web page, with {commit} for its hash"},
@@ -178,99 +176,10 @@ static const struct campaign_key source_keys[] = {
     {0},
 };
 
-const struct campaign_key campaign_keys[] = {
+const struct known_key campaign_keys[] = {
     {"benchmarks", SHAPE_NAMED, "the commands to measure", benchmark_keys},
     {"gate", SHAPE_MAP, "the policy of the regression check", gate_keys},
     {"source", SHAPE_MAP, "the repository whose commits can be measured, as {tree}", source_keys},
     {"facts", SHAPE_NAMED, "commands whose output is stored with each batch", hook_keys},
     {.inner = benchmark_keys},
 };
-
-const struct campaign_key *campaign_key_next(const struct campaign_key *key)
-{
-    return key[1].name ? key + 1 : key[1].inner;
-}
-
-static const struct campaign_key *find_key(struct arena *arena, const struct node *member,
-                                           const struct campaign_key *keys, struct error *error)
-{
-    struct strings names = {0};
-    for (const struct campaign_key *key = keys; key; key = campaign_key_next(key))
-        if (text_equal(key->name, member->key))
-            return key;
-    for (const struct campaign_key *key = keys; key; key = campaign_key_next(key))
-        strings_add(arena, &names, key->name);
-    node_need_key(member, &names, error);
-    return NULL;
-}
-
-static bool check_texts(const struct node *node, struct error *error)
-{
-    for (size_t i = 0; i < node->count; i++)
-        if (node->items[i]->kind != NODE_TEXT)
-            return node_error(node->items[i], error,
-                              "each item of %s must be a single value; put quotes around text that "
-                              "starts with { or [, or holds \": \"",
-                              node->key ? node->key : "this");
-    return true;
-}
-
-static bool check_either(struct arena *arena, const struct node *node,
-                         const struct campaign_key *keys, struct error *error)
-{
-    for (size_t i = 0; node->kind == NODE_LIST && i < node->count; i++)
-        if (!check_either(arena, node->items[i], keys, error))
-            return false;
-    return keys_check(arena, node, keys, error);
-}
-
-static bool check_choice(struct arena *arena, const struct node *node, const char *choices,
-                         struct error *error)
-{
-    struct strings known = {0};
-    text_split(arena, choices, '|', &known);
-    if (strings_contain(&known, node->text))
-        return true;
-    error_write(error, "%s cannot be \"%.100s\"", node->key, node->text);
-    error_list(error, "choose from", known.items, known.count);
-    return node_blame(node, error);
-}
-
-static bool check_value(struct arena *arena, const struct node *node,
-                        const struct campaign_key *key, struct error *error)
-{
-    switch (key->shape) {
-    case SHAPE_TEXT:
-        return node_need_text(node, error) &&
-               (!key->choices || check_choice(arena, node, key->choices, error));
-    case SHAPE_LIST:
-        return node->kind == NODE_LIST ? check_texts(node, error) : node_need_text(node, error);
-    case SHAPE_PAIRS:
-        return node_need_map(node, error) && check_texts(node, error);
-    case SHAPE_MAP:
-        return node_need_map(node, error) && keys_check(arena, node, key->inner, error);
-    case SHAPE_EITHER:
-        return check_either(arena, node, key->inner, error);
-    case SHAPE_NAMED:
-        for (size_t i = 0; i < node_size(node); i++)
-            if (!keys_check(arena, node->items[i], key->inner, error))
-                return false;
-        return node->kind != NODE_LIST || check_texts(node, error) ||
-               error_append(error, "; or write %s as a map, with a name before each entry",
-                            node->key);
-    default:
-        return true;
-    }
-}
-
-bool keys_check(struct arena *arena, const struct node *map, const struct campaign_key *keys,
-                struct error *error)
-{
-    for (size_t i = 0; i < node_size(map); i++) {
-        const struct node *member = map->items[i];
-        const struct campaign_key *key = find_key(arena, member, keys, error);
-        if (!key || (!node_is_empty(member) && !check_value(arena, member, key, error)))
-            return false;
-    }
-    return true;
-}

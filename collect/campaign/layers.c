@@ -146,8 +146,3 @@ bool layers_duration(const struct layers *layers, const struct node *node, doubl
     return !text || *seconds > 0 ||
            node_error(node, layers->error, "%s must be above 0", node->key);
 }
-
-bool node_is_true(const struct node *node)
-{
-    return node && (text_equal(node->text, "true") || text_equal(node->text, "yes"));
-}

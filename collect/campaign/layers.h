@@ -52,7 +52,6 @@ bool layers_count(const struct layers *layers, const struct node *node, int64_t 
                   int64_t *count);
 /* Above 0. */
 bool layers_duration(const struct layers *layers, const struct node *node, double *seconds);
-bool node_is_true(const struct node *node);
 
 /* The keys that a launcher gives to its points. */
 extern const struct strings launcher_point_keys;

@@ -3,7 +3,7 @@
 #include "collect/campaign/keys.h"
 #include "store/lib/record/record.h"
 
-static const struct campaign_key range_keys[] = {{"from"}, {"to"}, {"step"}, {"factor"}, {0}};
+static const struct known_key range_keys[] = {{"from"}, {"to"}, {"step"}, {"factor"}, {0}};
 
 /* A value is data: braces in it stay, unless they hold the name of a var or of a variable. */
 static bool fill(struct arena *arena, const struct node *node, const struct scope *scope,

@@ -54,6 +54,11 @@ bool node_is_empty(const struct node *node)
             (!*node->text || text_equal(node->text, "~") || text_equal(node->text, "null")));
 }
 
+bool node_is_true(const struct node *node)
+{
+    return node && (text_equal(node->text, "true") || text_equal(node->text, "yes"));
+}
+
 size_t node_length(const struct node *node)
 {
     if (node_is_empty(node))

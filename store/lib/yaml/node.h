@@ -32,6 +32,7 @@ struct node *node_add(struct arena *arena, struct node *parent, const char *key,
 struct node *node_get(const struct node *map, const char *key);
 /* True for NULL, and for YAML's ways to say nothing: no value, ~ and null. */
 bool node_is_empty(const struct node *node);
+bool node_is_true(const struct node *node);
 
 /* These two let a single value stand for a list of one, and an empty one for a list of none. */
 size_t node_length(const struct node *node);

@@ -1,12 +1,12 @@
 /* The JSON Schema that gives editors completion, from the table of keys. */
-#include "collect/campaign/keys.h"
 #include "store/lib/notation/json.h"
+#include "store/lib/yaml/shape.h"
 
 #define SCALAR "\"string\",\"number\",\"boolean\",\"null\""
 
 /* Each table becomes one definition, named after the first key that leads to it. */
 struct definitions {
-    LIST_OF(const struct campaign_key *);
+    LIST_OF(const struct known_key *);
 };
 
 /* A later table under a key of the same name gets its number too. */
@@ -22,7 +22,7 @@ static void add_name(struct strbuf *out, const struct definitions *definitions, 
 }
 
 static void add_reference(struct strbuf *out, struct definitions *definitions,
-                          const struct campaign_key *key)
+                          const struct known_key *key)
 {
     size_t at = 0;
     while (at < definitions->count && definitions->items[at]->inner != key->inner)
@@ -46,7 +46,7 @@ static void add_choices(struct strbuf *out, const char *choices)
 }
 
 static void add_shape(struct strbuf *out, struct definitions *definitions,
-                      const struct campaign_key *key)
+                      const struct known_key *key)
 {
     if (key->choices) {
         add_choices(out, key->choices);
@@ -70,10 +70,10 @@ static void add_shape(struct strbuf *out, struct definitions *definitions,
 }
 
 static void add_table(struct strbuf *out, struct definitions *definitions,
-                      const struct campaign_key *key)
+                      const struct known_key *key)
 {
     strbuf_add(out, "\"additionalProperties\":false,\"properties\":{");
-    for (bool first = true; key; key = campaign_key_next(key), first = false) {
+    for (bool first = true; key; key = known_key_next(key), first = false) {
         strbuf_format(out, "%s\n  \"%s\":{", first ? "" : ",", key->name);
         json_add_text_member(out, "description", key->help);
         add_shape(out, definitions, key);
@@ -82,12 +82,13 @@ static void add_table(struct strbuf *out, struct definitions *definitions,
     strbuf_add_char(out, '}');
 }
 
-void keys_write_schema(struct strbuf *out)
+void keys_write_schema(const struct known_key *keys, const char *title, struct strbuf *out)
 {
     struct definitions definitions = {0};
-    strbuf_add(out, "{\"$schema\":\"http://json-schema.org/draft-07/"
-                    "schema#\",\"title\":\"permbench campaign\",\n\"type\":\"object\",");
-    add_table(out, &definitions, campaign_keys);
+    strbuf_add(out, "{\"$schema\":\"http://json-schema.org/draft-07/schema#\"");
+    json_add_text_member(out, "title", title);
+    strbuf_add(out, ",\n\"type\":\"object\",");
+    add_table(out, &definitions, keys);
     strbuf_add(out, ",\n\"definitions\":{");
     for (size_t i = 0; i < definitions.count; i++) {
         strbuf_add(out, i ? ",\n\"" : "\n\"");

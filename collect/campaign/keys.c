@@ -89,6 +89,7 @@ static const struct known_key rule_keys[] = {
 static const struct known_key suite_keys[] = {
     {"list", SHAPE_TEXT, "a file with one test's path a line"},
     {"root", SHAPE_TEXT, "the folder that those paths start at"},
+    {"args", SHAPE_TEXT, "further arguments for every test"},
     {"rules", SHAPE_EITHER, "on how many ranks each test runs", rule_keys},
     {0},
 };

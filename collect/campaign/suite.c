@@ -80,11 +80,23 @@ static bool read_sets(struct arena *arena, const char *program, const char *endi
 struct listing {
     const struct layers *layers;
     const char *root;
+    const char *arguments; /* for every test; or NULL */
     bool include_skipped;
     struct rules rules;
     struct names seen;
     struct suite *suite;
 };
+
+static void add_common_arguments(const struct listing *listing, struct strings *sets)
+{
+    struct arena *arena = listing->layers->arena;
+    if (!listing->arguments || !*listing->arguments)
+        return;
+    FOR_EACH (set, sets)
+        *set = arena_format(arena, "%s %s", *set, listing->arguments);
+    if (!sets->count)
+        strings_add(arena, sets, listing->arguments);
+}
 
 static bool add_test(struct listing *listing, const struct lines *lines)
 {
@@ -114,20 +126,26 @@ static bool add_test(struct listing *listing, const struct lines *lines)
                            "%s: no rule matches the test \"%s\", so it runs on the "
                            "launcher's own ranks, or on 2; add one under suite: rules",
                            test->place, name);
-    return read_sets(arena, test->program, ".args", &test->argument_sets, layers->error) &&
-           read_sets(arena, test->program, ".env", &test->environment_sets, layers->error);
+    if (!read_sets(arena, test->program, ".args", &test->argument_sets, layers->error))
+        return false;
+    add_common_arguments(listing, &test->argument_sets);
+    return read_sets(arena, test->program, ".env", &test->environment_sets, layers->error);
 }
 
 bool suite_read(const struct layers *layers, const struct node *node, const char *folder,
                 bool include_skipped, struct suite *suite)
 {
-    struct listing listing = {layers, NULL, include_skipped, .suite = suite};
+    struct listing listing = {.layers = layers, .include_skipped = include_skipped, .suite = suite};
     const char *list = NULL;
     struct lines lines;
     if (!layers_constant(layers, node_get(node, "list"), &list) ||
         !layers_constant(layers, node_get(node, "root"), &listing.root) ||
+        !layers_constant(layers, node_get(node, "args"), &listing.arguments) ||
         !read_rules(layers, node_get(node, "rules"), &listing.rules))
         return false;
+    if (listing.arguments &&
+        !words_split(layers->arena, listing.arguments, &(struct strings){0}, NULL, layers->error))
+        return node_blame(node_get(node, "args"), layers->error);
     if (!list)
         return node_error(node, layers->error,
                           "the suite has no list; write suite: {list: FILE, root: FOLDER}");

@@ -28,18 +28,22 @@ static void print_line(FILE *out, struct strbuf *line)
     strbuf_release(line);
 }
 
-/* Rows are of one table if they differ in their size alone. */
+static const char *first_metric(const struct row *row)
+{
+    return row->metrics.count ? row->metrics.items[0].name : NULL;
+}
+
+/* Rows are of one table if they measure the same thing, and differ in their size alone. */
 static bool share_table(const struct results *results, size_t one, size_t other)
 {
     if (other >= results->rows.count)
         return false;
-    const struct pairs *keys = &results->rows.items[one].keys,
-                       *others = &results->rows.items[other].keys;
-    for (size_t i = 0; i < keys->count; i++)
-        if (!text_ends_with(keys->items[i].name, "size") &&
-            !text_equal(keys->items[i].value, pairs_get(others, keys->items[i].name)))
+    const struct row *row = &results->rows.items[one], *neighbour = &results->rows.items[other];
+    FOR_EACH (key, &row->keys)
+        if (!text_ends_with(key->name, "size") &&
+            !text_equal(key->value, pairs_get(&neighbour->keys, key->name)))
             return false;
-    return true;
+    return text_equal(first_metric(row), first_metric(neighbour));
 }
 
 static void print_ends(FILE *out, const struct results *results)
@@ -61,6 +65,13 @@ static void print_ends(FILE *out, const struct results *results)
     }
 }
 
+static bool lacks_table(const struct trial *trial)
+{
+    const struct parse_settings *parse = &trial->settings.parse;
+    return trial->run.status == STATUS_OK && parse->optional && !parse->metrics.count &&
+           !trial->run.results.rows.count;
+}
+
 static bool print_verdict(void *context, struct trial *trial, struct error *error)
 {
     static const char *const words[STATUS_COUNT] = {"PASSED", "FAILED", "TIMEOUT", "FAILED",
@@ -79,6 +90,9 @@ static bool print_verdict(void *context, struct trial *trial, struct error *erro
         strbuf_format(&line, " (%.2f s)", time ? time->value : trial->settings.timeout);
     if (run->reason)
         strbuf_format(&line, ": %s", run->reason);
+    else if (lacks_table(trial))
+        strbuf_add(&line,
+                   ": no table was read from its output, so only time and memory are stored");
     message_status(NULL);
     print_line(verdicts->out, &line);
     if (verdicts->ends)

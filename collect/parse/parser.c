@@ -177,7 +177,7 @@ static bool store_format(struct parser *parser, struct arena *arena, struct run 
         if (has_results)
             return extraction_store(extraction, arena, run, error);
     }
-    return parser->settings->optional ||
+    return (parser->settings->optional && !failure) ||
            error_set(error, "no %s results could be read from the output%s%s", format,
                      failure ? ": " : "", failure ? failure : "");
 }

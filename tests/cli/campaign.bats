@@ -90,6 +90,11 @@ END
     equal "$(printed c.yaml)" hi
 }
 
+@test "a variable of the environment chooses between texts, which may hold placeholders" {
+    equal "$(SET=s EMPTY='' once -p x=1 -- echo '{env.SET:+a{env.SET}{x}},{env.EMPTY:+a},{env.UNSET:+{env.UNSET}},{env.EMPTY:-{env.SET}:b},{env.SET:-c}' |
+        jq -r .output.stdout)" "as1,,,s:b,s"
+}
+
 @test "the shipped campaigns fit the shipped schema, which is the program's" {
     pb-collect init --schema | cmp - "$ROOT/data/campaign.schema.json"
     pb-collect init campaign.yaml

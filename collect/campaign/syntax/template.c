@@ -127,13 +127,15 @@ static bool walk_var(struct walk *walk, const struct pair *var,
 
 static bool walk_environment(struct walk *walk, char *name, const struct template_output *output)
 {
-    char *fallback = strstr(name, ":-");
-    if (fallback)
-        *fallback = '\0';
+    char *choice = name;
+    strsep(&choice, ":");
     const char *value = getenv(name);
     secrets_notice(name, value);
-    if (fallback && (!value || !*value))
-        value = fallback + 2;
+    bool is_set = value && *value;
+    if (choice && is_set == (*choice == '+'))
+        return walk_var(walk, &(struct pair){name, choice + 1}, output);
+    if (choice && !is_set)
+        value = "";
     if (!value && walk->error)
         return error_set(walk->error,
                          "the environment variable %.100s is not set; set it, or give a fallback "
@@ -159,13 +161,26 @@ static bool walk_placeholder(struct walk *walk, const char *name, size_t length,
                        : add_value(output, "");
 }
 
+/* The partner of an opening brace, or the end of the text. */
+static const char *closing_brace(const char *brace)
+{
+    size_t open = 0;
+    for (; *brace; brace++) {
+        open += *brace == '{';
+        if (*brace == '}' && !--open)
+            break;
+    }
+    return brace;
+}
+
 /* The length of what stands between the braces, if a placeholder starts here; else 0. */
 static size_t placeholder_length(const char *brace)
 {
     size_t length = name_length(brace + 1);
-    if (text_after(brace + 1, "env.") && text_after(brace + 1 + length, ":-"))
-        length += strcspn(brace + 1 + length, "{}");
-    return brace[1 + length] == '}' ? length : 0;
+    const char *after = brace + 1 + length;
+    if (text_after(brace + 1, "env.") && (text_after(after, ":-") || text_after(after, ":+")))
+        after = closing_brace(brace);
+    return *after == '}' ? (size_t)(after - brace) - 1 : 0;
 }
 
 /* "{ size }" and "{size:04d}" would be passed on as they are, which nobody means. */
@@ -185,10 +200,8 @@ static bool check_near_miss(const struct walk *walk, const char *brace)
 
 static size_t shell_parameter_length(const char *dollar)
 {
-    size_t length = 2;
-    for (size_t open = 1; open && dollar[length]; length++)
-        open += dollar[length] == '{' ? 1 : dollar[length] == '}' ? (size_t)-1 : 0;
-    return length;
+    const char *end = closing_brace(dollar + 1);
+    return (size_t)(end - dollar) + (*end != '\0');
 }
 
 static bool walk_text(struct walk *walk, const char *text, const struct template_output *output)

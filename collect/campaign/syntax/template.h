@@ -1,6 +1,7 @@
 /*
- * Text with placeholders: {name}, {env.NAME} and {env.NAME:-fallback}. {{ and }} are braces, ${…}
- * is a shell's, and so are paired braces around anything but a name, as in `awk '{print $1}'`.
+ * Text with placeholders: {name}, {env.NAME}, {env.NAME:-if unset} and {env.NAME:+if set}. {{ and
+ * }} are braces, ${…} is a shell's, and so are paired braces around anything but a name, as in `awk
+ * '{print $1}'`.
  */
 #ifndef PB_SYNTAX_TEMPLATE_H
 #define PB_SYNTAX_TEMPLATE_H

@@ -96,13 +96,24 @@ END
     no_process "sleep 63.$$"
 }
 
-@test "the NVSHMEM example plans a list of tests" {
-    mkdir -p device/pt-to-pt
-    cp /bin/true device/pt-to-pt/put
-    echo /device/pt-to-pt/put >tests.list
-    PERFTEST_HOME=$PWD NVSHMEM_HOME=/n CUDA_HOME=/c NCCL_HOME=/l GDRCOPY_HOME=/g \
-        run -0 pb-collect "$ROOT/data/examples/nvshmem.yaml" --var "list=$PWD/tests.list" --where launcher=mpi --dry-run
-    contains "$output" NVSHMEMTEST_USE_MPI_LAUNCHER=1 /c/lib64 pt-to-pt/put
+@test "the NVSHMEM example runs under real Hydra and Open MPI, with none of the optional folders" {
+    needs mpiexec.hydra mpirun.openmpi
+    mkdir -p bin host/pt-to-pt
+    ln -s "$(command -v mpiexec.hydra)" bin/nvshmrun
+    ln -s "$(command -v hydra_pmi_proxy)" bin
+    cat >host/pt-to-pt/bw <<END
+#!/bin/sh
+echo "\$LD_LIBRARY_PATH" >>paths
+[ "\${PMI_RANK:-\$OMPI_COMM_WORLD_RANK}" != 0 ] || exec "$FIXTURES/cluster/perftest" bw
+END
+    chmod +x host/pt-to-pt/bw
+    echo /host/pt-to-pt/bw >tests.list
+    cp "$ROOT/data/examples/nvshmem.yaml" .
+    unset CUDA_HOME NCCL_HOME GDRCOPY_HOME PMIX_HOME MPI_HOME
+    NVSHMEM_HOME=$PWD PERFTEST_HOME=$PWD LD_LIBRARY_PATH=/inherited OMPI_MCA_oob_tcp_if_include=lo \
+        run -0 pb-collect nvshmem.yaml --var list=tests.list --where launcher=pmi,mpi
+    equal "$(sort -u paths)" "/usr/local/cuda/lib64:$PWD/lib:/inherited"
+    equal "$(figure median bandwidth --where size=4)" "1500000000 1500000000"
 }
 
 @test "a suite sweeps its collectives, goes on past a missing test, and removes only its own shared memory" {

@@ -1,7 +1,12 @@
 #include "collect/parse/extraction.h"
 
+#include "collect/parse/conditions.h"
+#include "collect/parse/text/naming.h"
 #include "store/lib/base/utf8.h"
 #include "store/lib/record/builtin.h"
+
+/* The note on a run whose output leaves doubts about how it was read. */
+#define DOUBTS_NOTE "reading"
 
 /* These keep the note within what a record can hold. */
 enum { NOTE_LIMIT = RECORD_VALUE_LIMIT / 2, MESSAGE_LIMIT = 500 };
@@ -30,6 +35,22 @@ static bool names_path(const char *path, const char *name)
     return !*name;
 }
 
+static bool speaks_of(const struct metric_rule *rule, const char *name)
+{
+    if (rule->regex)
+        return false;
+    return rule->path ? text_equal(rule->path, name) || names_path(rule->path, name)
+                      : text_equal(rule->name, name);
+}
+
+static bool declares(const struct parse_settings *settings, const char *name)
+{
+    FOR_EACH (rule, &settings->metrics)
+        if (speaks_of(rule, name))
+            return true;
+    return false;
+}
+
 /* The meaning under which a value is kept, and the unit that it is still in. */
 static struct meaning meaning_for(struct extraction *extraction, const struct results *from,
                                   const char *name)
@@ -38,10 +59,11 @@ static struct meaning meaning_for(struct extraction *extraction, const struct re
                          *builtin = builtin_find(name);
     struct meaning meaning = read ? *read : builtin ? *builtin : (struct meaning){name};
     bool any_declared = false;
+    if (!meaning.better && !meaning.unit && !declares(extraction->settings, name))
+        meaning.better = name_direction(name, NULL);
     FOR_EACH (rule, &extraction->settings->metrics) {
         any_declared |= !rule->regex;
-        if (rule->regex || !(text_equal(rule->path ? rule->path : rule->name, name) ||
-                             (rule->path && names_path(rule->path, name))))
+        if (!speaks_of(rule, name))
             continue;
         meaning = (struct meaning){rule->name, meaning.unit ? meaning.unit : rule->unit,
                                    rule->better ? rule->better : meaning.better,
@@ -71,7 +93,9 @@ static bool add_metrics(struct extraction *extraction, const struct results *fro
         row->keys = keys;
     FOR_EACH (metric, metrics) {
         struct meaning meaning = meaning_for(extraction, from, metric->name);
-        if (!row || text_equal(metric->name, extraction->reading.format->own_metric))
+        bool is_own = text_equal(metric->name, extraction->reading.format->own_metric) &&
+                      !meanings_find(&from->meanings, metric->name)->probe;
+        if (!row || is_own)
             repeats_add(&extraction->arena, &extraction->own, meaning, metric->value);
         else
             results_set(&extraction->arena, results, &row->metrics, meaning, metric->value);
@@ -90,7 +114,7 @@ static struct pairs keys_of(struct extraction *extraction, const struct run *run
 {
     struct arena *arena = &extraction->arena;
     struct pairs keys = {0};
-    if (run->point.benchmark && extraction->reading.format->benchmark_names != NAMES_PROGRAM)
+    if (run->point.benchmark)
         pairs_set(arena, &keys, "name", arena_text(arena, run->point.benchmark));
     if (run->point.target)
         pairs_set(arena, &keys, "target", arena_text(arena, run->point.target));
@@ -125,11 +149,14 @@ static bool take_distribution(struct extraction *extraction, const struct run *r
     return results_add_distribution(arena, &extraction->results, &read, &conversion, error);
 }
 
-static bool take(void *context, const struct run *run, struct error *error)
+static bool add_run(struct extraction *extraction, const struct run *run, struct error *error)
 {
-    struct extraction *extraction = context;
     struct arena *arena = &extraction->arena;
     const struct results *from = &run->results;
+    if (run->status == STATUS_SKIPPED) {
+        reading_warn(&extraction->reading, "results were skipped", run->point.benchmark);
+        return true;
+    }
     if (run->status != STATUS_OK)
         return take_failure(extraction, run, error);
     bool done = add_metrics(extraction, from, &from->metrics,
@@ -150,6 +177,52 @@ static bool take(void *context, const struct run *run, struct error *error)
         done = done && take_distribution(extraction, run, *read, error);
     add_pairs(arena, &extraction->notes, &run->notes);
     return done;
+}
+
+static bool take(void *context, const struct run *read, struct error *error)
+{
+    struct extraction *extraction = context;
+    struct arena *arena = &extraction->arena;
+    const struct reading *reading = &extraction->reading;
+    struct run run = *read;
+    if (reading->format->benchmark_names != NAMES_RESULT)
+        run.point.benchmark = NULL;
+    if (!reading->conditions.count && !extraction->held.count)
+        return add_run(extraction, &run, error);
+    if (extraction->held.count == OUTPUT_ROWS_LIMIT)
+        return error_set(error, "there are more results than the limit of %d", OUTPUT_ROWS_LIMIT);
+    *list_add(arena, &extraction->held) =
+        (struct held_run){.run = {.point = point_copy(arena, &run.point),
+                                  .status = run.status,
+                                  .reason = arena_text(arena, run.reason),
+                                  .notes = pairs_copy(arena, &run.notes),
+                                  .results = results_copy(arena, &run.results)},
+                          .conditions = pairs_copy(arena, &reading->conditions)};
+    return true;
+}
+
+static bool add_held(struct extraction *extraction, struct error *error)
+{
+    SCOPED(conditions) conditions = {0};
+    FOR_EACH (held, &extraction->held)
+        conditions_see(&conditions, &held->run.point, &held->conditions);
+    FOR_EACH (held, &extraction->held) {
+        conditions_apply(&conditions, &extraction->arena, &held->run, &held->conditions);
+        if (!add_run(extraction, &held->run, error))
+            return false;
+    }
+    return true;
+}
+
+static void note_doubts(struct extraction *extraction)
+{
+    struct arena *arena = &extraction->arena;
+    struct strings lines = {0};
+    FOR_EACH (omission, &extraction->reading.omissions)
+        if (omission->is_warning)
+            strings_add(arena, &lines, omission_describe(arena, omission));
+    if (lines.count)
+        pairs_set(arena, &extraction->notes, DOUBTS_NOTE, strings_join(arena, &lines, "\n"));
 }
 
 void extraction_start(struct extraction *extraction, const struct parse_settings *settings,
@@ -183,6 +256,9 @@ bool extraction_finish(struct extraction *extraction)
     struct error error;
     if (!extraction->fault && !reading_finish(&extraction->reading, &error))
         note_fault(extraction, &error);
+    if (!add_held(extraction, &error) && !extraction->fault)
+        note_fault(extraction, &error);
+    note_doubts(extraction);
     repeats_store(&extraction->arena, &extraction->own, &extraction->results);
     return !results_are_empty(&extraction->results);
 }

@@ -6,6 +6,12 @@
 #include "collect/parse/reading/repeats.h"
 #include "collect/parse/rules.h"
 
+/* A result that waits until the whole output has shown which of its conditions are keys. */
+struct held_run {
+    struct run run;
+    struct pairs conditions;
+};
+
 struct extraction {
     const struct parse_settings *settings;
     struct reading reading;
@@ -13,6 +19,7 @@ struct extraction {
     struct results results;
     struct repeats own; /* the values that belong to no row */
     struct pairs notes;
+    LIST(struct held_run) held;
     size_t given;
     struct strings failures; /* a line for each result that the output itself calls failed */
     size_t failure_bytes;

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "collect/parse/formats/formats.h"
+#include "collect/parse/reading/pattern.h"
+#include "collect/parse/reading/prefixes.h"
 #include "store/lib/system/file.h"
 
 enum { SNIFF_SIZE = 256 * 1024, BINARY_LIMIT = 64 * 1024 * 1024 };
@@ -14,34 +16,105 @@ static bool holds_records(const char *text)
     return strstr(text, "\"benchmark\":") && strstr(text, "\"metrics\":");
 }
 
-static const struct format *recognise(const struct result_file *file, bool is_table,
-                                      struct error *error)
+/* The start of a file, in the forms in which a signature may fit it. */
+struct opening {
+    struct strbuf plain, stripped; /* the second is without prefixes */
+    size_t lines, prefixed;        /* that are not blank */
+    bool starts_prefixed, is_hdf5;
+    size_t indent; /* the least of those lines that have any */
+};
+
+static void opening_release(struct opening *opening)
 {
+    strbuf_release(&opening->plain);
+    strbuf_release(&opening->stripped);
+}
+
+static void add_line(struct opening *opening, const char *line, size_t length)
+{
+    SCOPED(strbuf) source = {0};
+    size_t prefix = prefixes_length(line, length, &source), indent = strspn(line + prefix, " ");
+    strbuf_add_bytes(&opening->plain, line, length);
+    strbuf_add_char(&opening->plain, '\n');
+    strbuf_add_bytes(&opening->stripped, line + prefix, length - prefix);
+    strbuf_add_char(&opening->stripped, '\n');
+    if (prefix + indent == length)
+        return;
+    opening->starts_prefixed |= !opening->lines++ && prefix;
+    opening->prefixed += prefix > 0;
+    if (indent && (!opening->indent || indent < opening->indent))
+        opening->indent = indent;
+}
+
+static struct opening read_opening(const struct result_file *file)
+{
+    struct opening opening = {0};
     char *start = memory_new(SNIFF_SIZE, 1);
     ssize_t got = pread(file->descriptor, start, SNIFF_SIZE, 0);
     struct lines lines;
-    SCOPED(strbuf) text = {0};
+    struct error unread;
+    opening.is_hdf5 = memcmp(start, "\211HDF\r\n", 6) == 0;
     lines_from_bytes(&lines, start, got > 0 ? (size_t)got : 0, file->name);
-    while (lines_next(&lines, error)) {
-        strbuf_add_bytes(&text, lines.text, text_strip_escapes(lines.text, lines.length));
-        strbuf_add_char(&text, '\n');
-    }
-    const struct format *format = format_recognise(strbuf_text(&text), text.length, error);
-    if (got >= 8 && memcmp(start, "\211HDF\r\n", 6) == 0) {
-        error_write(error, "this is an HDF5 file; `pb-store merge` joins stores");
-        format = NULL;
-    } else if (format && format->matches_records && holds_records(strbuf_text(&text))) {
-        error_write(error, "these are run records, which `pb-store append` stores; to read them as "
-                           "any JSON, give --as json");
-        format = NULL;
-    } else if (!text.length) {
-        error_write(error, "the file is empty");
-    } else if (is_table && (!format || format->matches_tables)) {
-        format = &csv_values_format;
-    }
+    while (lines_next(&lines, &unread))
+        add_line(&opening, lines.text, text_strip_escapes(lines.text, lines.length));
     lines_close(&lines);
     free(start);
-    return format;
+    return opening;
+}
+
+/* With a format, whether that one fits; else the first that does, unless it is generic. */
+static const struct format *fitting(const struct format *format, const struct strbuf *text)
+{
+    struct error unfit;
+    if (!format) {
+        format = format_recognise(strbuf_text(text), text->length, &unfit);
+        return format && !format->is_generic ? format : NULL;
+    }
+    struct pattern *signature =
+        format->signature ? pattern_compile(format->signature, &unfit) : NULL;
+    bool fits = signature && pattern_search(signature, strbuf_text(text), text->length, 0) > 0;
+    return fits ? format : NULL;
+}
+
+/* Finds a program's own output, also where it was pasted with an indent. */
+static void find_program(struct result_file *file, const struct opening *opening)
+{
+    const struct format *found = fitting(file->format, &opening->stripped);
+    if (!found && opening->indent) {
+        SCOPED(strbuf) text = {0};
+        for (const char *line = opening->stripped.text, *end; (end = strchr(line, '\n'));
+             line = end + 1) {
+            line += MIN(strspn(line, " "), opening->indent);
+            strbuf_add_bytes(&text, line, (size_t)(end + 1 - line));
+        }
+        found = fitting(file->format, &text);
+        file->indent = found ? opening->indent : 0;
+    }
+    file->format = found ? found : file->format;
+}
+
+static bool recognise(struct result_file *file, bool is_table, struct error *error)
+{
+    SCOPED(opening) opening = read_opening(file);
+    /* A table's rows may start with a time too, but its heading does not. */
+    file->is_prefixed = opening.starts_prefixed && 2 * opening.prefixed > opening.lines;
+    file->is_guessed = !file->format;
+    find_program(file, &opening);
+    if (!file->is_guessed)
+        return true;
+    const struct strbuf *text = file->is_prefixed ? &opening.stripped : &opening.plain;
+    if (opening.is_hdf5)
+        return error_set(error, "this is an HDF5 file; `pb-store merge` joins stores");
+    if (!opening.plain.length)
+        return error_set(error, "the file is empty");
+    if (!file->format)
+        file->format = format_recognise(text->text, text->length, error);
+    if (file->format && file->format->matches_records && holds_records(text->text))
+        return error_set(error, "these are run records, which `pb-store append` stores; to read "
+                                "them as any JSON, give --as json");
+    if (is_table && (!file->format || file->format->matches_tables))
+        file->format = &csv_values_format;
+    return file->format != NULL;
 }
 
 bool result_file_open(struct result_file *file, const char *path, const char *format, bool is_table,
@@ -62,8 +135,9 @@ bool result_file_open(struct result_file *file, const char *path, const char *fo
     if (!regular)
         close(source);
     file->contents = hasher_result(&hasher);
-    if (done &&
-        !(file->format = format ? format_find(format, error) : recognise(file, is_table, error)))
+    if (done && format && !(file->format = format_find(format, error)))
+        done = error_prefix(error, "--as: ");
+    if (done && !recognise(file, is_table, error))
         done = error_prefix(error, "%s:1: ", file->name);
     if (!done)
         result_file_close(file);
@@ -74,6 +148,9 @@ bool result_file_read(const struct result_file *file, struct reading *reading, s
 {
     bool done = lseek(file->descriptor, 0, SEEK_SET) == 0 ||
                 error_system(error, "cannot read %s", file->name);
+    reading->is_guessed = file->is_guessed;
+    reading->is_prefixed = file->is_prefixed && !reading->options.columns.count;
+    reading->indent = file->indent;
     reading_start(reading);
     if (done && file->format->read_bytes) {
         SCOPED(strbuf) bytes = {0};

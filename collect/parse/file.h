@@ -10,6 +10,8 @@ struct result_file {
     int descriptor;
     struct hash contents;
     const struct format *format;
+    bool is_guessed, is_prefixed; /* as in a reading */
+    size_t indent;
 };
 
 /*

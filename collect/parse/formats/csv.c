@@ -225,6 +225,7 @@ const struct format csv_values_format = {
         "^(?![^\\n]*[=:] "
         "*\\d)[^\\n]*?([,;\\t|])[^\\n]*\\n\\s*(?:[,;]+\\s*)?[^\\n]*\\1[^\\n]*(?:\\d|N/A)|\\A[\\w "
         "()\\[\\]/]+\\n[-+\\d.eE]+$",
+    .is_generic = true,
     .numbers_may_be_keys = true,
     .state_size = sizeof(struct csv),
     .read_line = read_line,

@@ -1,15 +1,17 @@
-/* Go's benchmark format. Lines of configuration become labels. */
+/* Go's benchmark format, also inside `go test -json`. Lines of configuration become labels. */
 #include <ctype.h>
 
 #include "collect/parse/reading/figures.h"
 #include "collect/parse/reading/reading.h"
 #include "store/lib/notation/number.h"
 
-enum { WORDS_LIMIT = 200, LABELS_LIMIT = 100 };
+enum { WORDS_LIMIT = 200, LABELS_LIMIT = 100, PACKAGES_LIMIT = 10000 };
 
 struct gobench {
     struct pairs labels, directions;
-    const char *pending; /* a name whose figures follow after the benchmark's own output */
+    const char *pending;       /* a name whose figures follow after the benchmark's own output */
+    LIST(struct strbuf) lines; /* by the reading's names: the line that each package has begun */
+    const char *time;          /* of the current event */
 };
 
 static struct meaning meaning_of(struct reading *reading, const char *unit)
@@ -47,9 +49,11 @@ static void read_configuration(struct reading *reading, char *line)
 
 static bool give(struct reading *reading, struct run *run, const char *name, struct error *error)
 {
-    const struct pairs *labels = &((struct gobench *)reading->state)->labels;
+    const struct gobench *gobench = reading->state;
     run->point.benchmark = name;
-    FOR_EACH (label, labels)
+    if (gobench->time)
+        moment_parse(gobench->time, &run->start);
+    FOR_EACH (label, &gobench->labels)
         if (*label->value && (!reading->in_campaign || text_equal(label->name, "pkg")))
             *list_add(&reading->scratch, &run->point.labels) = *label;
     return reading_give(reading, run, error);
@@ -72,36 +76,67 @@ static bool read_result(struct reading *reading, const char *name, char **words,
     return give(reading, &run, name, error);
 }
 
+static bool give_failure(struct reading *reading, const char *name, enum status status,
+                         const char *reason, struct error *error)
+{
+    struct run run = run_blank();
+    ((struct gobench *)reading->state)->pending = NULL;
+    run.status = status;
+    run.reason = reason;
+    return give(reading, &run, name, error);
+}
+
+static void read_unit(struct reading *reading, char **words, size_t count)
+{
+    struct pairs *directions = &((struct gobench *)reading->state)->directions;
+    for (size_t i = 2; i < count && directions->count < LABELS_LIMIT; i++)
+        if (text_after(words[i], "better="))
+            pairs_set(&reading->arena, directions, arena_text(&reading->arena, words[1]),
+                      arena_text(&reading->arena, text_after(words[i], "better=")));
+}
+
+/* Go asks for a capital after "Benchmark", but its own tool bent writes small letters too. */
+static bool read_named(struct reading *reading, char **words, size_t count, struct error *error)
+{
+    struct gobench *gobench = reading->state;
+    int64_t iterations;
+    double value;
+    bool is_whole = count > 1 && integer_parse(words[1], &iterations);
+    bool is_small = islower((unsigned char)words[0][strlen("Benchmark")]);
+    if (is_small && !(is_whole && count >= 4 && count % 2 == 0 && number_parse(words[2], &value)))
+        return true;
+    gobench->pending =
+        is_whole ? NULL : arena_format(&reading->arena, "%.*s", RECORD_NAME_LIMIT, words[0]);
+    return !is_whole || read_result(reading, words[0], words + 1, count - 1, error);
+}
+
 static bool read_line(struct reading *reading, char *line, struct error *error)
 {
     struct gobench *gobench = reading->state;
     char *words[WORDS_LIMIT];
     bool is_whole;
     int64_t iterations;
+    if (text_after(line, "panic: ") && gobench->pending)
+        return give_failure(reading, gobench->pending, STATUS_FAILED, line, error);
+    if (text_after(line, "panic: ") || text_ends_with(line, " [build failed]"))
+        reading_warn(reading, "a package crashed or did not build, so results may be missing",
+                     line);
     if (islower((unsigned char)*line))
         read_configuration(reading, line);
-    size_t count = split_blanks(line, words, COUNT_OF(words), &is_whole);
+    /* The name may have been printed already, on the same line. */
+    char *failed = strstr(line, "--- FAIL: Benchmark");
+    char *outcome = failed ? failed : strstr(line, "--- SKIP: Benchmark");
+    size_t count = split_blanks(outcome ? outcome : line, words, COUNT_OF(words), &is_whole);
     if (!is_whole || !count)
         return true;
-    for (size_t i = 2;
-         text_equal(words[0], "Unit") && i < count && gobench->directions.count < LABELS_LIMIT; i++)
-        if (text_after(words[i], "better="))
-            pairs_set(&reading->arena, &gobench->directions, arena_text(&reading->arena, words[1]),
-                      arena_text(&reading->arena, text_after(words[i], "better=")));
-    if (count > 2 && text_equal(words[0], "---") && text_equal(words[1], "FAIL:") &&
-        text_after(words[2], "Benchmark")) {
-        struct run run = run_blank();
-        run.status = STATUS_FAILED;
-        run.reason = "the benchmark failed";
-        return give(reading, &run, words[2], error);
-    }
-    if (text_after(words[0], "Benchmark") &&
-        !islower((unsigned char)words[0][strlen("Benchmark")])) {
-        bool whole = count > 1 && integer_parse(words[1], &iterations);
-        gobench->pending =
-            whole ? NULL : arena_format(&reading->arena, "%.*s", RECORD_NAME_LIMIT, words[0]);
-        return !whole || read_result(reading, words[0], words + 1, count - 1, error);
-    }
+    if (failed)
+        return give_failure(reading, words[2], STATUS_FAILED, "the benchmark failed", error);
+    if (outcome)
+        return give_failure(reading, words[2], STATUS_SKIPPED, "it skipped itself", error);
+    if (text_equal(words[0], "Unit"))
+        read_unit(reading, words, count);
+    if (text_after(words[0], "Benchmark"))
+        return read_named(reading, words, count, error);
     const char *name = gobench->pending;
     if (!name || count < 3 || !integer_parse(words[0], &iterations) ||
         !text_equal(words[2], "ns/op"))
@@ -110,7 +145,43 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
     return read_result(reading, name, words, count, error);
 }
 
-const struct format gobench_format = {.name = "gobench",
-                                      .signature = "^Benchmark\\S*\\s+\\d+\\s+[-+.\\deE]+ +\\S",
-                                      .state_size = sizeof(struct gobench),
-                                      .read_line = read_line};
+/* An event holds any piece of a line. */
+static bool read_json(struct reading *reading, struct json_object *event, struct error *error)
+{
+#define TEXT(name) json_get_text(&reading->scratch, json_get(event, name))
+    struct gobench *gobench = reading->state;
+    const char *output = TEXT("Output"), *package = TEXT("Package");
+    if (!output || !json_get(event, "Action"))
+        return true;
+    size_t at = names_add(&reading->names, package ? package : "");
+    struct strbuf *begun = list_at(&reading->arena, &gobench->lines, at);
+    if (at > PACKAGES_LIMIT || begun->length > OUTPUT_JSON_LIMIT)
+        return error_set(error, "there are more packages, or a longer line, than the limit");
+    strbuf_add(begun, output);
+    if (!strchr(output, '\n'))
+        return true;
+    char *rest = strbuf_finish(begun, &reading->scratch);
+    bool done = true;
+    gobench->time = TEXT("Time");
+    while (done && strchr(rest, '\n'))
+        done = read_line(reading, strsep(&rest, "\n"), error);
+    gobench->time = NULL;
+    strbuf_add(begun, rest);
+    return done;
+#undef TEXT
+}
+
+static void release(struct reading *reading)
+{
+    FOR_EACH (line, &((struct gobench *)reading->state)->lines)
+        strbuf_release(line);
+}
+
+const struct format gobench_format = {
+    .name = "gobench",
+    .signature = "^Benchmark\\S*\\s+\\d+\\s+[-+.\\deE]+ +\\S|^ +\\d+\\s+[\\d.]+ ns/op"
+                 "|\"Action\": ?\"output\".*\"Output\":",
+    .state_size = sizeof(struct gobench),
+    .read_line = read_line,
+    .read_json = read_json,
+    .release = release};

@@ -119,5 +119,6 @@ static bool read_json(struct reading *reading, struct json_object *document, str
 
 const struct format json_values_format = {.name = "json",
                                           .signature = "\\A\\s*(?:\\{\\s*\"|\\[\\s*\\{)",
+                                          .is_generic = true,
                                           .matches_records = true,
                                           .read_json = read_json};

@@ -73,6 +73,7 @@ static bool finish(struct reading *reading, struct error *error)
 const struct format keyvalue_format = {
     .name = "keyvalue",
     .signature = "^[A-Za-z_][\\w .()/-]*[=:] *[-+]?[\\d.,]+(?:e[-+]?\\d+)? ?[\\pL%/]*(?:$| \\w+=)",
+    .is_generic = true,
     .matches_tables = true,
     .state_size = sizeof(struct keyvalue),
     .read_line = read_line,

@@ -1,4 +1,4 @@
-/* nccl-tests. Each line gives two rows: out of place, and in place. */
+/* nccl-tests. Each table is a run, and each line gives two rows: out of place, and in place. */
 #include <ctype.h>
 
 #include "collect/parse/reading/columns.h"
@@ -8,13 +8,54 @@
 struct nccl {
     struct columns leading, group;
     size_t group_count;
+    size_t ranks, unnamed_runs;
 };
+
+static bool end_run(struct reading *reading, struct error *error)
+{
+    struct nccl *nccl = reading->state;
+    if (results_are_empty(&reading->run.results) && reading->run.status == STATUS_OK)
+        return true;
+    if (!pairs_have(&reading->conditions, "collective") && nccl->unnamed_runs++)
+        reading_warn(reading,
+                     "several tables do not name their collective, so they count as runs of one",
+                     NULL);
+    return reading_next_run(reading, error);
+}
+
+/* "# nThread 1 nGpus 2 minBytes 8 ... warmup iters: 5 iters: 20 agg iters: 1 graph: 0" */
+static void read_options(struct reading *reading, const char *line)
+{
+    static const struct pair options[] = {{"threads", "nThread "},
+                                          {"gpus", " nGpus "},
+                                          {"agg_iters", " agg iters: "},
+                                          {"graph", " graph: "}};
+    ((struct nccl *)reading->state)->ranks = 0;
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const char *value = strstr(line, options[i].value);
+        if (value) {
+            value += strlen(options[i].value);
+            value = arena_bytes(&reading->scratch, value, strcspn(value, " "));
+        }
+        reading_state(reading, options[i].name, value);
+    }
+}
+
+/* "#  Rank  0 Group  0 Pid 7 on node1 device  0 [0x07] NVIDIA H100" */
+static void read_rank(struct reading *reading, const char *line)
+{
+    struct nccl *nccl = reading->state;
+    const char *model = strstr(line, "] ");
+    if (!nccl->ranks++ && model)
+        reading_state(reading, "device", model + strlen("] "));
+    reading_state(reading, "ranks", arena_format(&reading->scratch, "%zu", nccl->ranks));
+}
 
 static void read_heading(struct reading *reading, struct nccl *nccl, char *line)
 {
     char *words[COLUMNS_LIMIT];
     size_t count = split_blanks(line, words, COUNT_OF(words), NULL);
-    *nccl = (struct nccl){0};
+    nccl->leading.count = nccl->group.count = nccl->group_count = 0;
     for (size_t i = 0; i < count; i++) {
         bool is_time = text_equal(words[i], "time") || text_equal(words[i], "cputime");
         nccl->group_count += is_time;
@@ -60,10 +101,24 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
     struct nccl *nccl = reading->state;
     char *cells[COLUMNS_LIMIT];
     double value;
-    line = text_trim(line_without_rank(line));
+    line = text_trim(line);
     const char *colon = strchrnul(line, ':'), *said = colon + strspn(colon, ": ");
-    if (*line == '#' && strstr(line, " size ") && strstr(line, "busbw")) {
+    bool is_heading = *line == '#' && strstr(line, " size ") && strstr(line, "busbw");
+    bool is_title = text_after(line, "# Collective test starting");
+    bool has_options = text_after(line, "# nThread ");
+    if ((is_heading || is_title || has_options) && !end_run(reading, error))
+        return false;
+    if (is_heading) {
         read_heading(reading, nccl, line + 1);
+    } else if (is_title) {
+        reading_state(reading, "collective", said);
+    } else if (has_options) {
+        read_options(reading, line);
+    } else if (*line == '#' && strstr(line, " Rank ") && strstr(line, " Pid ")) {
+        read_rank(reading, line);
+    } else if (strstr(line, "Test NCCL failure") || strstr(line, "Test CUDA failure")) {
+        reading->run.status = STATUS_FAILED;
+        reading->run.reason = arena_format(&reading->arena, "%.200s", strstr(line, "Test "));
     } else if (text_after(line, "# Avg bus bandwidth") && number_scan(said, &value)) {
         reading_set(reading, NULL, meaning_in("avg_busbw", "GB/s"), value);
     } else if (text_after(line, "# Out of bounds values") && strstr(said, "FAILED")) {
@@ -83,4 +138,5 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
 const struct format nccl_format = {.name = "nccl",
                                    .signature = "#\\s+size\\s+count\\s.*busbw",
                                    .state_size = sizeof(struct nccl),
-                                   .read_line = read_line};
+                                   .read_line = read_line,
+                                   .finish = end_run};

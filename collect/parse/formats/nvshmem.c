@@ -172,7 +172,7 @@ static void ignore_bandwidths(struct reading *reading, struct columns *columns)
 static bool read_line(struct reading *reading, char *line, struct error *error)
 {
     struct nvshmem *nvshmem = reading->state;
-    line = text_trim(line_without_rank(line));
+    line = text_trim(line);
     if (*line == '|')
         return read_boxed(reading, nvshmem, line + 1, error);
     if (text_after(line, "&&&& PERF ") || text_after(line, "&&&& PERF_STATS "))

@@ -150,17 +150,3 @@ char *name_simplified(char *name)
     end[end > name && end[-1] == '_' ? -1 : 0] = '\0';
     return name;
 }
-
-char *line_without_rank(char *line)
-{
-    char *at = line + strspn(line, " ");
-    size_t digits = strspn(at, DIGITS);
-    if (digits && at[digits] == ':' && at[digits + 1] == ' ')
-        return at + digits + 1;
-    digits = *at == '[' ? strspn(at + 1, DIGITS ",") : 0;
-    if (!digits || at[digits + 1] != ']')
-        return line;
-    at += digits + 2;
-    return text_after(at, "<stdout>:") || text_after(at, "<stderr>:") ? at + strlen("<stdout>:")
-                                                                      : at;
-}

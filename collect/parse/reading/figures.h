@@ -38,7 +38,5 @@ size_t split_blanks(char *line, char **words, size_t most, bool *is_whole);
 char *heading_take_unit(char *heading);
 /* "Avg Latency" becomes "avg_latency", in place. */
 char *name_simplified(char *name);
-/* Skips what launchers put before each line, such as "[1,0]<stdout>:". */
-char *line_without_rank(char *line);
 
 #endif

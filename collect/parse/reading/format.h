@@ -15,9 +15,10 @@ struct reading;
 struct read_options {
     struct strings keys;    /* the columns or fields that tell results apart */
     struct strings columns; /* the header of a table that has none */
-    struct pairs units;     /* by metric, for those that come without */
+    struct pairs units;     /* by metric, for a table's columns that name none */
     const char *delimiter;  /* one character, or "tab" */
     const char *decimal;    /* "point" or "comma" */
+    const char *dates;      /* "day-first" or "month-first" */
     bool each_repetition;   /* repetitions within a process are runs of their own */
     bool as_record;         /* JSON may have the results and units of a run record */
 };
@@ -35,17 +36,18 @@ struct format {
     const char *signature;
 
     /* Traits. Shared code asks for these, and never which format it has. */
+    bool is_generic;          /* it fits any program, so it is tried last and guesses at meanings */
     bool matches_tables;      /* a table may fit the signature, so --keys and --columns win */
     bool matches_records;     /* run records fit the signature, and are refused unless --as asks */
     bool numbers_may_be_keys; /* a key that holds numbers is taken for a metric without --keys */
     enum benchmark_names benchmark_names;
     const char *target_key; /* the key for a target that --target displaces; or NULL */
-    const char *own_metric; /* in a campaign it is the run's, though it comes in a row; or NULL */
+    const char *own_metric; /* a copy of another metric; in a campaign the run's, unless a detail */
 
     /*
      * A format has read_line, read_json, both, or read_bytes. A line is UTF-8 without its end and
-     * without colour codes; it may be changed, and is lent until the call returns. An error needs
-     * no place: the caller adds the file and the line.
+     * without colour codes or prefixes; it may be changed, and is lent until the call returns. An
+     * error needs no place: the caller adds the file and the line.
      */
     size_t state_size;
     bool (*read_line)(struct reading *reading, char *line, struct error *error);

@@ -1,124 +1,14 @@
 #include "collect/parse/reading/reading.h"
 
-void reading_start(struct reading *reading)
-{
-    reading->state = arena_new(&reading->arena, 1, reading->format->state_size);
-    reading->run = run_blank();
-    reading->parser.allow_non_finite = true;
-}
+#include "collect/parse/text/naming.h"
+#include "store/lib/base/hash.h"
 
-/* "[INFO] ..." and "[1,0]<stdout>:" start with a bracket too. */
-static bool starts_document(const char *line)
-{
-    line += strspn(line, " \t");
-    const char *next = *line ? line + 1 + strspn(line + 1, " \t") : line;
-    return (*line == '{' && (!*next || *next == '"')) ||
-           (*line == '[' && (!*next || *next == '{' || *next == ']'));
-}
-
-/* Returns the end of the document, or NULL if it goes on in the next line. */
-static char *find_document_end(struct reading *reading, char *line)
-{
-    for (bool in_string = false; *line; line++) {
-        if (in_string && *line == '\\' && line[1])
-            line++;
-        else if (*line == '"')
-            in_string = !in_string;
-        else if (!in_string && (*line == '{' || *line == '['))
-            reading->depth++;
-        else if (!in_string && (*line == '}' || *line == ']') && reading->depth &&
-                 !--reading->depth)
-            return line + 1;
-    }
-    return NULL;
-}
-
-static bool read_document(struct reading *reading, struct error *error)
-{
-    struct json_object *document =
-        json_parse(&reading->parser, reading->document.text, reading->document.length, error);
-    bool done = document && reading->format->read_json(reading, document, error);
-    if (!done)
-        reading->line_number =
-            reading->document_line + (document ? 0 : reading->parser.error_line - 1);
-    json_object_put(document);
-    strbuf_set_length(&reading->document, 0);
-    return done;
-}
-
-static bool add_to_document(struct reading *reading, char *line, struct error *error)
-{
-    size_t limit = reading->in_campaign ? OUTPUT_JSON_LIMIT : FILE_JSON_LIMIT;
-    for (char *end; line && (reading->depth || starts_document(line)); line = end) {
-        reading->document_line = reading->depth ? reading->document_line : reading->line_number;
-        end = find_document_end(reading, line);
-        size_t length = end ? (size_t)(end - line) : strlen(line);
-        if (reading->document.length + length > limit)
-            return error_set(error, "a JSON document is larger than the limit of %zu MiB",
-                             limit >> 20);
-        strbuf_add_bytes(&reading->document, line, length);
-        strbuf_add_char(&reading->document, '\n');
-        if (end && !read_document(reading, error))
-            return false;
-    }
-    return true;
-}
-
-bool reading_line(struct reading *reading, char *line, size_t length, bool ended,
-                  struct error *error)
-{
-    const struct format *format = reading->format;
-    reading->line_number++;
-    reading->line_ended = ended;
-    arena_reset(&reading->scratch);
-    length = text_strip_escapes(line, length);
-    if (strlen(line) != length && !reading->in_campaign)
-        return error_set(error, "a NUL byte: this is no text file, or it is damaged");
-    for (char *nul = line; (nul = memchr(nul, '\0', (size_t)(line + length - nul)));)
-        *nul = ' ';
-    if (format->read_json && (reading->depth || starts_document(line)))
-        return add_to_document(reading, line, error);
-    return !format->read_line || format->read_line(reading, line, error);
-}
+enum { CONDITIONS_LIMIT = 100, CONDITION_SIZE = 1000, ENTRIES_LIMIT = 100 };
 
 bool results_are_empty(const struct results *results)
 {
     return !results->metrics.count && !results->rows.count && !results->series.count &&
            !results->distributions.count;
-}
-
-bool reading_finish(struct reading *reading, struct error *error)
-{
-    if (reading->depth)
-        return error_set(error,
-                         "the JSON that starts on line %zu never ends, so the text was cut short",
-                         reading->document_line);
-    return (!reading->format->finish || reading->format->finish(reading, error)) &&
-           reading_next_run(reading, error);
-}
-
-bool reading_lines(struct reading *reading, struct lines *lines, struct error *error)
-{
-    bool done = true;
-    while (done && lines_next(lines, error))
-        done = reading_line(reading, lines->text, lines->length, lines->ended, error);
-    if (lines->failed)
-        return false;
-    return (done && reading_finish(reading, error)) ||
-           error_prefix(error, "%s:%zu: ", lines->name,
-                        reading->line_number ? reading->line_number : 1);
-}
-
-void reading_release(struct reading *reading)
-{
-    if (reading->state && reading->format->release)
-        reading->format->release(reading);
-    json_parser_release(&reading->parser);
-    strbuf_release(&reading->document);
-    names_release(&reading->names);
-    arena_release(&reading->run_arena);
-    arena_release(&reading->scratch);
-    arena_release(&reading->arena);
 }
 
 bool reading_give(struct reading *reading, const struct run *run, struct error *error)
@@ -129,13 +19,14 @@ bool reading_give(struct reading *reading, const struct run *run, struct error *
 
 bool reading_next_run(struct reading *reading, struct error *error)
 {
-    bool done =
-        results_are_empty(&reading->run.results) || reading_give(reading, &reading->run, error);
+    bool is_blank = results_are_empty(&reading->run.results) && reading->run.status == STATUS_OK;
+    bool done = is_blank || reading_give(reading, &reading->run, error);
     reading->run = run_blank();
     return done;
 }
 
-void reading_omit(struct reading *reading, const char *what, const char *example)
+static void count_omission(struct reading *reading, const char *what, const char *example,
+                           bool is_warning)
 {
     FOR_EACH (omission, &reading->omissions) {
         if (omission->what == what) {
@@ -144,7 +35,82 @@ void reading_omit(struct reading *reading, const char *what, const char *example
         }
     }
     *list_add(&reading->arena, &reading->omissions) = (struct omission){
-        what, example ? arena_format(&reading->arena, "%.80s", example) : NULL, 1};
+        .what = what,
+        .example = example ? arena_format(&reading->arena, "%.80s", example) : NULL,
+        .count = 1,
+        .is_warning = is_warning};
+}
+
+void reading_omit(struct reading *reading, const char *what, const char *example)
+{
+    count_omission(reading, what, example, false);
+}
+
+void reading_warn(struct reading *reading, const char *what, const char *example)
+{
+    count_omission(reading, what, example, true);
+}
+
+char *omission_describe(struct arena *arena, const struct omission *omission)
+{
+    if (!omission->example)
+        return arena_format(arena, "%s (%zu)", omission->what, omission->count);
+    return arena_format(arena, "%s (%zu, such as %s)", omission->what, omission->count,
+                        omission->example);
+}
+
+/* So that a million runs under a few conditions take little memory. */
+static const char *interned(struct reading *reading, const char *text, const char *banned)
+{
+    char *line = arena_text(&reading->scratch, text);
+    if (strlen(line) > CONDITION_SIZE)
+        line = hash_text(&reading->scratch, hash_bytes(line, strlen(line)), BUILD_ID_LENGTH);
+    for (char *at = line; (at = strpbrk(at, banned));)
+        *at = ' ';
+    size_t number = names_add(&reading->condition_texts, line);
+    return reading->condition_texts.items[number].text;
+}
+
+void reading_state(struct reading *reading, const char *name, const char *value)
+{
+    struct pairs *conditions = &reading->conditions;
+    name = interned(reading, name, "=\r\n");
+    if (!value && pairs_have(conditions, name))
+        *conditions = pairs_without(&reading->arena, conditions, name);
+    else if (value && *name && conditions->count < CONDITIONS_LIMIT)
+        pairs_set(&reading->arena, conditions, name, interned(reading, value, "\r\n"));
+}
+
+void reading_forget_conditions(struct reading *reading)
+{
+    reading->conditions.count = 0;
+    if (reading->test_command)
+        reading_state(reading, "test_command", reading->test_command);
+}
+
+void reading_count_entry(struct reading *reading, const struct point *point)
+{
+    SCOPED(strbuf) identity = {0};
+    struct pairs others = pairs_without(&reading->scratch, &reading->conditions, "entry");
+    point_identity(point, &identity);
+    keys_identity(&others, &identity);
+    size_t length = identity.length, number = 0;
+    do {
+        strbuf_set_length(&identity, length);
+        strbuf_format(&identity, "%zu", ++number);
+    } while (!names_insert_bytes(&reading->entries, identity.text, identity.length) &&
+             number < ENTRIES_LIMIT);
+    reading_state(reading, "entry", identity.text + length);
+    if (number > 1)
+        reading_warn(reading,
+                     "nothing but their order tells some results apart, so the key `entry` "
+                     "numbers them",
+                     point->target ? point->target : point->benchmark);
+}
+
+void reading_forget_entries(struct reading *reading)
+{
+    names_release(&reading->entries);
 }
 
 const char *reading_setting(struct reading *reading, const char *name, const char *value)
@@ -194,10 +160,15 @@ bool reading_put_samples(struct reading *reading, struct run *run, struct meanin
 
 struct meaning meaning_in(const char *metric, const char *unit)
 {
-    return (struct meaning){metric, unit, unit_usual_direction(unit)};
+    struct meaning meaning = {.metric = metric, .unit = unit, .better = unit_usual_direction(unit)};
+    if (meaning.better == BETTER_HIGHER && name_is_adverse(metric))
+        meaning.better = BETTER_UNKNOWN;
+    return meaning;
 }
 
 struct meaning detail_in(const char *metric, const char *unit)
 {
-    return (struct meaning){metric, unit, unit_usual_direction(unit), .probe = true};
+    struct meaning meaning = meaning_in(metric, unit);
+    meaning.probe = true;
+    return meaning;
 }

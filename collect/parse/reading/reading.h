@@ -21,6 +21,16 @@ typedef bool take_run(void *context, const struct run *run, struct error *error)
 struct omission {
     const char *what, *example;
     size_t count;
+    bool is_warning; /* `what` is then a sentence about something that may have been misread */
+};
+
+/* Where the lines of several processes are mixed, those of all but the first wait for their turn.
+ */
+struct sources {
+    struct names names;
+    LIST_OF(struct strbuf);
+    size_t bytes;
+    struct strbuf current;
 };
 
 /* The caller fills in the first part and zeroes the rest. */
@@ -30,6 +40,9 @@ struct reading {
     take_run *take;
     void *context;
     bool in_campaign; /* the text is one run's output, and settings are named as YAML keys */
+    bool is_guessed;  /* nobody named the format, so a generic one refuses what it half grasps */
+    bool is_prefixed; /* the lines have prefixes, which a generic format would take for its own */
+    size_t indent;    /* the blanks that every line has gained by being pasted */
 
     /* For the format. */
     void *state;            /* state_size zeroed bytes */
@@ -41,12 +54,17 @@ struct reading {
     size_t line_number;     /* from 1; where an error is said to be */
     bool line_ended;        /* false for a last line without a line end, which may have been cut */
 
-    /* For the caller, afterwards. */
+    /* For the caller. The conditions are those of the run that is being handed over. */
+    struct pairs conditions;
     size_t run_count;
     LIST(struct omission) omissions;
 
-    /* Private: the JSON document that has begun. */
-    struct strbuf document;
+    /* Private. */
+    struct sources sources;
+    const char *test_command; /* that ctest has announced */
+    struct names entries, condition_texts;
+    struct strbuf document; /* the JSON that has begun */
+    bool document_is_prefixed;
     size_t depth, document_line;
     struct json_parser parser;
 };
@@ -59,13 +77,32 @@ bool reading_finish(struct reading *reading, struct error *error);
 void reading_release(struct reading *reading);
 /* Every line, and finish. Errors name the text and the line. */
 bool reading_lines(struct reading *reading, struct lines *lines, struct error *error);
+/* "WHAT (COUNT, such as EXAMPLE)" */
+char *omission_describe(struct arena *arena, const struct omission *omission);
 
 /* For formats: hands over a run, which the format may then reuse. */
 bool reading_give(struct reading *reading, const struct run *run, struct error *error);
-/* Hands over the reading's own run, if it has any results, and starts a blank one. */
+/* Hands over the reading's own run, if it has results or has failed, and starts a blank one. */
 bool reading_next_run(struct reading *reading, struct error *error);
 /* Counts one more of `what`, a plural phrase that outlives the reading. `example` may be NULL. */
 void reading_omit(struct reading *reading, const char *what, const char *example);
+/* The same for a doubt about what was read. `what` is a sentence. */
+void reading_warn(struct reading *reading, const char *what, const char *example);
+/*
+ * States a condition of the runs that are handed over from now on; see parse/conditions.h. It
+ * copies the texts, and a NULL value withdraws the condition.
+ */
+void reading_state(struct reading *reading, const char *name, const char *value);
+/* Withdraws them all, where another process's output begins. */
+void reading_forget_conditions(struct reading *reading);
+/*
+ * For a format that lists each result once. Call it for each, after stating its conditions. One
+ * that nothing tells from an earlier one gets a warning, and another value of the condition
+ * `entry`.
+ */
+void reading_count_entry(struct reading *reading, const struct point *point);
+/* Starts a new list of results, in which those of the earlier lists may recur. */
+void reading_forget_entries(struct reading *reading);
 /* "--decimal comma" or "decimal: comma under parse", as suits the reading. */
 const char *reading_setting(struct reading *reading, const char *name, const char *value);
 /* A new row of the reading's own run, or NULL past the limit. */

@@ -13,8 +13,11 @@ bool repeats_add(struct arena *arena, struct repeats *repeats, struct meaning me
         return false;
     if (at == repeats->count)
         list_add(arena, repeats)->meaning =
-            (struct meaning){arena_text(arena, meaning.metric), arena_text(arena, conversion.base),
-                             meaning.better, meaning.probe};
+            (struct meaning){.metric = arena_text(arena, meaning.metric),
+                             .unit = arena_text(arena, conversion.base),
+                             .better = meaning.better,
+                             .probe = meaning.probe,
+                             .exact = meaning.exact};
     repeats->items[at].meaning.converted |= meaning.converted || conversion_scales(conversion);
     if (isfinite(value))
         *list_add(arena, &repeats->items[at]) = conversion_apply(&conversion, value);

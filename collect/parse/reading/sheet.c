@@ -275,3 +275,30 @@ void sheet_release(struct reading *reading)
     free(sheet->rows.items);
     arena_release(&sheet->cell_arena);
 }
+
+struct splitting {
+    struct arena *arena;
+    struct strings cells;
+};
+
+static void take_split_cell(void *bytes, size_t size, void *context)
+{
+    struct splitting *splitting = context;
+    strings_add(splitting->arena, &splitting->cells,
+                size ? arena_bytes(splitting->arena, bytes, size) : "");
+}
+
+struct strings sheet_split(struct arena *arena, const char *line, char delimiter)
+{
+    struct splitting splitting = {.arena = arena};
+    struct csv_parser parser;
+    size_t length = strlen(line);
+    if (csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI) != 0)
+        memory_exhausted();
+    csv_set_delim(&parser, (unsigned char)delimiter);
+    csv_set_space_func(&parser, is_space);
+    bool is_whole = csv_parse(&parser, line, length, take_split_cell, NULL, &splitting) == length &&
+                    csv_fini(&parser, take_split_cell, NULL, &splitting) == 0;
+    csv_free(&parser);
+    return is_whole ? splitting.cells : (struct strings){0};
+}

@@ -53,4 +53,7 @@ bool sheet_read_line(struct reading *reading, char *line, struct error *error);
 bool sheet_finish(struct reading *reading, struct error *error);
 void sheet_release(struct reading *reading);
 
+/* The cells of one line that a program wrote. None if its quotes are out of place. */
+struct strings sheet_split(struct arena *arena, const char *line, char delimiter);
+
 #endif

@@ -128,7 +128,8 @@ enum direction unit_usual_direction(const char *unit)
     const char *base = unit_conversion(unit).base;
     if (!base)
         return BETTER_UNKNOWN;
-    if (text_ends_with(base, "/s"))
+    const char *slash = strrchr(base, '/');
+    if (slash && has_base(find_simple(slash + 1, strlen(slash + 1)), "s"))
         return BETTER_HIGHER;
     return text_equal(base, "s") || text_equal(base, "B") || text_equal(base, "J") ? BETTER_LOWER
                                                                                    : BETTER_UNKNOWN;

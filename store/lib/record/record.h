@@ -329,6 +329,9 @@ struct conversion results_declare(struct arena *arena, struct results *results,
 void results_set(struct arena *arena, struct results *results, struct metrics *into,
                  struct meaning meaning, double value);
 
+/* A copy that owns its text and values. */
+struct results results_copy(struct arena *arena, const struct results *results);
+
 /* The series of that metric and those keys, added if it is new. It copies their text. */
 struct series *results_series(struct arena *arena, struct results *results, const char *metric,
                               const struct pairs *keys);

@@ -73,6 +73,44 @@ struct series *results_series(struct arena *arena, struct results *results, cons
     return series;
 }
 
+static struct metrics metrics_copy(struct arena *arena, const struct metrics *metrics)
+{
+    struct metrics copy = {0};
+    FOR_EACH (metric, metrics)
+        *list_add(arena, &copy) = (struct metric){arena_text(arena, metric->name), metric->value};
+    return copy;
+}
+
+static void extend_series(struct arena *arena, struct results *results, const struct series *more)
+{
+    struct series *series = results_series(arena, results, more->metric, &more->keys);
+    for (size_t at = 0; at < more->count; at++)
+        series_add(arena, series, more->time[at], more->values[at]);
+}
+
+struct results results_copy(struct arena *arena, const struct results *results)
+{
+    struct results copy = {.metrics = metrics_copy(arena, &results->metrics)};
+    FOR_EACH (row, &results->rows)
+        *list_add(arena, &copy.rows) = (struct row){.keys = pairs_copy(arena, &row->keys),
+                                                    .metrics = metrics_copy(arena, &row->metrics)};
+    FOR_EACH (series, &results->series)
+        extend_series(arena, &copy, series);
+    FOR_EACH (distribution, &results->distributions) {
+        struct distribution *own = list_add(arena, &copy.distributions);
+        own->metric = arena_text(arena, distribution->metric);
+        own->keys = pairs_copy(arena, &distribution->keys);
+        histogram_add_all(arena, &own->histogram, &distribution->histogram);
+    }
+    FOR_EACH (meaning, &results->meanings) {
+        struct meaning *own = list_add(arena, &copy.meanings);
+        *own = *meaning;
+        own->metric = arena_text(arena, meaning->metric);
+        own->unit = arena_text(arena, meaning->unit);
+    }
+    return copy;
+}
+
 void run_amend(struct arena *arena, struct run *run, const struct amendment *amendment)
 {
     const struct results *changes = &amendment->results;
@@ -95,9 +133,6 @@ void run_amend(struct arena *arena, struct run *run, const struct amendment *ame
     for (size_t i = 0; i < changes->meanings.count; i++)
         results_declare(arena, results, changes->meanings.items[i]);
     distributions_amend(arena, results, amendment);
-    FOR_EACH (more, &changes->series) {
-        struct series *series = results_series(arena, results, more->metric, &more->keys);
-        for (size_t at = 0; at < more->count; at++)
-            series_add(arena, series, more->time[at], more->values[at]);
-    }
+    FOR_EACH (more, &changes->series)
+        extend_series(arena, results, more);
 }

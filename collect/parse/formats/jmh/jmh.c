@@ -1,8 +1,9 @@
-/* JMH's JSON. Each fork is a process, and so one run. */
+/* JMH: the format, and its JSON. Each fork is a process, and so one run. */
 #include <math.h>
 
-#include "collect/parse/reading/reading.h"
-#include "collect/parse/reading/repeats.h"
+#include "collect/parse/formats/jmh/scores.h"
+
+enum { LINE_LIMIT = 16384 };
 
 static struct json_object *forks_of(struct json_object *metric)
 {
@@ -32,16 +33,11 @@ static double score_of(struct json_object *iteration)
 }
 
 /* `only` is one iteration, or SIZE_MAX for all. */
-static void add_metric(struct reading *reading, struct json_object *metric, const char *name,
-                       bool secondary, size_t fork, size_t only, struct repeats *values)
+static void add_metric(struct reading *reading, struct json_object *metric, struct meaning meaning,
+                       size_t fork, size_t only, struct repeats *values)
 {
-    const char *unit = json_get_text(&reading->scratch, json_get(metric, "scoreUnit"));
     struct json_object *forks = forks_of(metric), *iterations = json_at(forks, fork);
-    /* The GC profiler divides by 1024 twice. */
-    unit = text_equal(unit, "MB/sec") ? "MiB/s" : text_equal(unit, "counts") ? NULL : unit;
-    struct meaning meaning =
-        secondary ? (struct meaning){name, unit, .probe = true} : meaning_in(name, unit);
-    if (!secondary && !json_length(forks))
+    if (!meaning.probe && !json_length(forks))
         repeats_add(&reading->scratch, values, meaning, score_of(json_get(metric, "score")));
     for (size_t i = 0; i < json_length(iterations); i++)
         if (only == SIZE_MAX || only == i)
@@ -64,35 +60,38 @@ static bool add_samples(struct reading *reading, struct json_object *iteration, 
     return true;
 }
 
+static const char *unit_of(struct arena *arena, struct json_object *metric)
+{
+    return json_get_text(arena, json_get(metric, "scoreUnit"));
+}
+
+static struct point point_of(struct arena *arena, struct json_object *entry)
+{
+    struct point point = {.benchmark = json_get_text(arena, json_get(entry, "benchmark")),
+                          .args = json_get_pairs(arena, json_get(entry, "params"))};
+    jmh_add_keys(arena, &point.args, json_get_text(arena, json_get(entry, "mode")),
+                 json_get_text(arena, json_get(entry, "threads")));
+    return point;
+}
+
 static bool read_fork(struct reading *reading, struct json_object *entry, size_t fork, size_t only,
                       struct error *error)
 {
     struct arena *arena = &reading->scratch;
     struct json_object *primary = json_get(entry, "primaryMetric");
-    const char *mode = json_get_text(arena, json_get(entry, "mode")),
-               *threads = json_get_text(arena, json_get(entry, "threads"));
+    const char *mode = json_get_text(arena, json_get(entry, "mode"));
+    const char *unit = unit_of(arena, primary);
     struct run run = run_blank();
     struct repeats values = {0};
-    run.point.benchmark = json_get_text(arena, json_get(entry, "benchmark"));
+    run.point = point_of(arena, entry);
     run.role = json_length(forks_of(primary)) ? ROLE_TIMED : ROLE_SUMMARY;
-    if (!run.point.benchmark || !mode || !primary)
-        return error_set(error, "an entry lacks \"benchmark\", \"mode\" or \"primaryMetric\"");
-    run.point.args = json_get_pairs(arena, json_get(entry, "params"));
-    pairs_set(arena, &run.point.args, pairs_get(&run.point.args, "mode") ? "jmh_mode" : "mode",
-              mode);
-    if (threads)
-        pairs_set(arena, &run.point.args,
-                  pairs_get(&run.point.args, "threads") ? "jmh_threads" : "threads", threads);
-    add_metric(reading, primary, text_equal(mode, "thrpt") ? "throughput" : "time", false, fork,
-               only, &values);
-    FOR_MEMBERS (member, json_get(entry, "secondaryMetrics")) {
-        const char *name = member_name(member);
+    add_metric(reading, primary, jmh_primary(mode, unit), fork, only, &values);
+    FOR_MEMBERS (member, json_get(entry, "secondaryMetrics"))
         add_metric(reading, member_value(member),
-                   text_after(name, "·") ? text_after(name, "·") : name, true, fork, only, &values);
-    }
+                   jmh_secondary(member_name(member), unit_of(arena, member_value(member))), fork,
+                   only, &values);
     repeats_store(arena, &values, &run.results);
     struct json_object *iterations = json_at(forks_of(primary), fork);
-    const char *unit = json_get_text(arena, json_get(primary, "scoreUnit"));
     bool done = true;
     for (size_t i = 0; done && i < json_length(iterations); i++)
         if (only == SIZE_MAX || only == i)
@@ -102,12 +101,35 @@ static bool read_fork(struct reading *reading, struct json_object *entry, size_t
     return done;
 }
 
+static bool begin_entry(struct reading *reading, struct json_object *entry, struct error *error)
+{
+    struct arena *arena = &reading->scratch;
+    struct point point = point_of(arena, entry);
+    struct strings options = {0};
+    if (!point.benchmark || !json_get_text(arena, json_get(entry, "mode")) ||
+        !json_get(entry, "primaryMetric"))
+        return error_set(error, "an entry lacks \"benchmark\", \"mode\" or \"primaryMetric\"");
+    for (size_t i = 0; i < json_length(json_get(entry, "jvmArgs")); i++) {
+        const char *option = json_get_text(arena, json_at(json_get(entry, "jvmArgs"), i));
+        strings_add(arena, &options, option ? option : "");
+    }
+    reading_state(reading, "jvm_args", options.count ? strings_join(arena, &options, " ") : "none");
+    reading_state(reading, "jdk", json_get_text(arena, json_get(entry, "jdkVersion")));
+    reading_state(reading, "vm_name", json_get_text(arena, json_get(entry, "vmName")));
+    reading_count_entry(reading, &point);
+    return true;
+}
+
 static bool read_json(struct reading *reading, struct json_object *document, struct error *error)
 {
     bool done = true;
+    reading_forget_entries(reading);
+    if (!json_length(document))
+        reading_omit(reading, "JSON documents that are no list of results", NULL);
     for (size_t i = 0; done && i < json_length(document); i++) {
         struct json_object *entry = json_at(document, i),
                            *forks = forks_of(json_get(entry, "primaryMetric"));
+        done = begin_entry(reading, entry, error);
         for (size_t fork = 0; done && (fork == 0 || fork < json_length(forks)); fork++) {
             size_t each = reading->options.each_repetition ? json_length(json_at(forks, fork)) : 0;
             done = each || read_fork(reading, entry, fork, SIZE_MAX, error);
@@ -118,5 +140,25 @@ static bool read_json(struct reading *reading, struct json_object *document, str
     return done;
 }
 
+static bool read_line(struct reading *reading, char *line, struct error *error)
+{
+    struct jmh *jmh = reading->state;
+    line = text_trim(line);
+    if (strlen(line) > LINE_LIMIT)
+        return true;
+    if (!jmh_read_log(reading, line, error))
+        return false;
+    /* The table that ends a log only sums up its forks. */
+    return jmh->has_logged || jmh_read_table(reading, line, error);
+}
+
 const struct format jmh_format = {
-    .name = "jmh", .signature = "\"primaryMetric\"\\s*:", .read_json = read_json};
+    .name = "jmh",
+    .signature =
+        "\"primaryMetric\"\\s*:|^# (?:JMH |Benchmark mode: )"
+        "|^\"?Benchmark\"?([,;\\t])\"?Mode\"?\\1\"?Threads|^Benchmark .*Mode .*Score .*Units"
+        "|^[\\w.$]+ .*\\b(?:thrpt|avgt|sample|ss) [ \\d]*\\d[.,]\\d+ .*(?:ops/\\w+|s/op)$",
+    .state_size = sizeof(struct jmh),
+    .read_line = read_line,
+    .read_json = read_json,
+    .finish = jmh_give};

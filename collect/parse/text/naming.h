@@ -1,0 +1,25 @@
+/* What the name of a column or field says about its values. */
+#ifndef PB_TEXT_NAMING_H
+#define PB_TEXT_NAMING_H
+
+#include "store/lib/notation/unit.h"
+
+/* The unit that a name such as time_ms or "ops per sec" leaves no doubt about; or NULL. */
+const char *name_unit(struct arena *arena, const char *name);
+/* For a metric whose file gives no direction. `unit` is the one that it has, or NULL. */
+enum direction name_direction(const char *name, const char *unit);
+/* Whether it counts something unwelcome, so that a higher rate of it is not better. */
+bool name_is_adverse(const char *name);
+
+enum name_role {
+    NAME_OF_OTHER,
+    NAME_OF_SETTING,    /* threads, batch_size: hardly ever measured */
+    NAME_OF_SIZE,       /* size, bytes: swept as often as measured */
+    NAME_OF_PERCENTILE, /* its values are percentiles */
+    NAME_OF_COUNTER,    /* it numbers repetitions */
+    NAME_OF_STATISTIC,  /* mean, p99, score */
+};
+
+enum name_role name_role(const char *name);
+
+#endif

@@ -28,7 +28,7 @@ install: all
 	install -D -m 644 -t "$(ROOT)/share/doc/permbench" README.md
 	install -D -m 644 -t "$(ROOT)/share/doc/permbench/docs" docs/*.md
 	install -D -m 644 -t "$(ROOT)/share/doc/permbench/docs/figures" docs/figures/*
-	install -D -m 644 -t "$(ROOT)/share/permbench" data/campaign.schema.json
+	install -D -m 644 -t "$(ROOT)/share/permbench" $(wildcard data/*.schema.json)
 	for folder in examples styles workloads; do \
 	    install -D -m 644 -t "$(ROOT)/share/permbench/$$folder" data/$$folder/* || exit; done
 	for name in $(NAMES); do \

@@ -12,6 +12,8 @@ bool report_specify(const struct invocation *invocation, enum subject subject,
     if (!specification_read(invocation->arena, invocation->settings, spec, error))
         return false;
     spec->subject = subject;
+    if (!specification_check_table(spec, error))
+        return false;
     spec->table.exact = table_format_named(spec->table.format)->exact;
     spec->table.is_colorless = table_format_named(spec->table.format) == &terminal_format &&
                                !terminal_takes_color(STDOUT_FILENO);
@@ -34,12 +36,11 @@ static bool settle_filters(const struct invocation *invocation, struct sources s
     return spec->table.quiet || filters_note_idle(&spec->scope.filters, stores, false, error);
 }
 
-static void warn_of_idle_naming(struct arena *arena, struct store *store,
-                                const struct specification *spec)
+void warn_of_idle_naming(struct arena *arena, struct store *store, const struct specification *spec)
 {
     struct strings unknown = naming_find_unknown(arena, store, spec);
     if (unknown.count)
-        message_warning("--names or --order lists what %s does not have: %s", store_path(store),
+        message_warning("the names or the order list what %s does not have: %s", store_path(store),
                         strings_some(arena, &unknown));
     if (spec->order && spec->subject != SUBJECT_HISTORY)
         message_warning("--order %s is not used, since only a history takes a file; write KEY=A,B",

@@ -7,7 +7,7 @@
 
 extern const struct command summary_command, runs_command, samples_command, show_command,
     machines_command, compare_command, history_command, plot_command, allocations_command,
-    html_command, imprecise_command, check_command;
+    html_command, make_command, report_init_command, imprecise_command, check_command;
 
 /* Reads the flags with which the subcommand's settings start. */
 bool report_specify(const struct invocation *invocation, enum subject subject,
@@ -17,6 +17,8 @@ typedef int report_output(const void *context, const struct result *result, stru
 /* Queries the stores that the operands name, or else results.h5, and warns of waiting spools. */
 int report_run(const struct invocation *invocation, const struct specification *spec,
                report_output *output, const void *context, struct error *error);
+void warn_of_idle_naming(struct arena *arena, struct store *store,
+                         const struct specification *spec);
 void warnings_print(const struct selection *selection);
 /* Prints the tables, and then the warnings. */
 void report_print(const struct selection *selection, const struct tables *tables);
@@ -24,8 +26,6 @@ void report_print(const struct selection *selection, const struct tables *tables
 int report_tables(const struct invocation *invocation, enum subject subject, view_function *view,
                   struct error *error);
 
-/* summary.c and compare.c: refuse flags that do not go together. */
-bool summary_check_usage(const struct spec_flags *flags, struct error *error);
 /* compare.c: chooses the usual metrics and the layout of contrasts. */
 void specify_verdicts(struct specification *spec);
 /* compare.c: prints contrasts, and gives the gate's status if it is on. Takes no context. */

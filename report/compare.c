@@ -12,11 +12,8 @@ static bool check_usage(const struct invocation *invocation, struct error *error
     if (invocation->operands.count < 2 && !flags->baseline)
         return error_set(error, "say what to compare against: --baseline KEY=VALUE, such as "
                                 "--baseline target=glibc, or a second store");
-    const struct table_layout *layout = &flags->plain.table;
-    if (layout->pivot && (invocation->operands.count == 2 || gate->is_on || layout->overall))
-        return error_set(error, "--pivot makes a table of one store, without --gate or --overall");
-    if (layout->shows_medians && !layout->pivot)
-        return error_set(error, "--medians belongs to --pivot");
+    if (flags->plain.table.pivot && (invocation->operands.count == 2 || gate->is_on))
+        return error_set(error, "--pivot makes a table of one store, and does not go with --gate");
     if (flags->must_catch && !flags->plain.baseline.sequential)
         return error_set(error, "--catch belongs to --sequential");
     return gate->is_on || !(gate->strict || gate->allow_missing) ||
@@ -80,11 +77,13 @@ int print_verdicts(const void *context, const struct result *result, struct erro
 static int compare(const struct invocation *invocation, struct error *error)
 {
     struct specification spec;
-    if (!check_usage(invocation, error) ||
-        !report_specify(invocation, SUBJECT_CONTRASTS, &spec, error))
+    const struct spec_flags *flags = invocation->settings;
+    if (!check_usage(invocation, error))
         return EXIT_NOT_DONE;
-    if (spec.table.pivot)
+    if (flags->plain.table.pivot)
         return report_tables(invocation, SUBJECT_CONTRASTS, view_summary, error);
+    if (!report_specify(invocation, SUBJECT_CONTRASTS, &spec, error))
+        return EXIT_NOT_DONE;
     specify_verdicts(&spec);
     return report_run(invocation, &spec, print_verdicts, NULL, error);
 }
@@ -92,7 +91,6 @@ static int compare(const struct invocation *invocation, struct error *error)
 #define AT(member) offsetof(struct spec_flags, plain.member)
 
 static const struct flag flags[] = {
-    {"overall", 0, FLAG_SWITCH, AT(table.overall), NULL, "show only the geometric means"},
     {"gate", 'g', FLAG_SWITCH, AT(gate.is_on), NULL,
      "exit with 1 for a regression, and with 3 where it cannot decide"},
     {"strict", 0, FLAG_SWITCH, AT(gate.strict), NULL, "exit with 3 for an unclear verdict too"},
@@ -118,6 +116,7 @@ const struct command compare_command = {
                 "pb-report compare old.h5 new.h5",
     .groups = (const struct flag_group[]){{"Comparison", baseline_flags},
                                           {NULL, judging_flags},
+                                          {NULL, overall_flags},
                                           {NULL, flags},
                                           {"Selection", scope_flags},
                                           {"Output", table_flags},

@@ -12,6 +12,8 @@ static const struct command *const commands[] = {
     &plot_command,
     &allocations_command,
     &html_command,
+    &make_command,
+    &report_init_command,
     NULL,
 };
 

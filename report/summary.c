@@ -1,21 +1,14 @@
 #include "report/commands.h"
 
-bool summary_check_usage(const struct spec_flags *flags, struct error *error)
-{
-    if (flags->baseline && !flags->plain.table.pivot)
-        return error_set(
-            error,
-            "--baseline goes with --pivot here; `pb-report compare` gives the ratios without one");
-    if (!flags->baseline && (flags->candidate || flags->thresholds.count))
-        return error_set(error, "--candidate and --threshold belong to --baseline");
-    return true;
-}
-
 static int summary(const struct invocation *invocation, struct error *error)
 {
     const struct spec_flags *flags = invocation->settings;
-    if (!summary_check_usage(flags, error))
+    if (flags->baseline && !flags->plain.table.pivot) {
+        error_write(
+            error,
+            "--baseline goes with --pivot here; `pb-report compare` gives the ratios without one");
         return EXIT_NOT_DONE;
+    }
     return report_tables(invocation, flags->baseline ? SUBJECT_CONTRASTS : SUBJECT_POINTS,
                          view_summary, error);
 }

@@ -50,7 +50,7 @@ struct strings naming_find_unknown(struct arena *arena, struct store *store,
             const char *pair = arena_format(arena, "%s=%s", order->key, *value);
             if (!TEXT_IS_ONE_OF(order->key, "date", "round") &&
                 names_find(&known, pair) == NAME_ABSENT)
-                strings_add(arena, &unknown, pair);
+                strings_add_once(arena, &unknown, pair);
         }
     }
     return unknown;

@@ -70,6 +70,11 @@ const struct flag table_flags[] = {
     {0},
 };
 
+const struct flag overall_flags[] = {
+    {"overall", 0, FLAG_SWITCH, AT(plain.table.overall), NULL, "show only the geometric means"},
+    {0},
+};
+
 const struct flag pivot_flags[] = {
     {"pivot", 0, FLAG_TEXT, AT(plain.table.pivot), "KEY",
      "one table of all benchmarks, with a column for each value of this key"},

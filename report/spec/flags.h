@@ -14,7 +14,8 @@ struct spec_flags {
 };
 
 extern const struct flag scope_flags[], baseline_flags[], judging_flags[], history_flags[],
-    naming_flags[], pivot_flags[], table_flags[], summary_flags[], chart_flags[], look_flags[];
+    naming_flags[], pivot_flags[], overall_flags[], table_flags[], summary_flags[], chart_flags[],
+    look_flags[];
 
 bool specification_read(struct arena *arena, const struct spec_flags *flags,
                         struct specification *spec, struct error *error);

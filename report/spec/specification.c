@@ -2,6 +2,27 @@
 
 #include "store/lib/record/builtin.h"
 
+bool specification_check_table(const struct specification *spec, struct error *error)
+{
+    const struct table_layout *layout = &spec->table;
+    bool compares = spec->subject == SUBJECT_CONTRASTS;
+    if (!compares && (spec->baseline.candidate || layout->overall || spec->baseline.sequential))
+        return error_set(error, "--candidate, --overall and --sequential need a --baseline");
+    if (layout->pivot && layout->overall)
+        return error_set(
+            error,
+            "--pivot has the geometric means as its last row, and does not go with --overall");
+    if (layout->shows_medians && !layout->pivot)
+        return error_set(error, "--medians belongs to --pivot");
+    bool shapes_summary =
+        layout->full || layout->percentiles.count || layout->sort || layout->ends || layout->winner;
+    if (compares && !layout->pivot && shapes_summary)
+        return error_set(
+            error,
+            "--full, --percentiles, --sort, --ends and --winner do not apply to a comparison");
+    return true;
+}
+
 const char *print_name(const struct specification *spec, struct arena *arena, const char *key,
                        const char *value)
 {

@@ -129,6 +129,9 @@ struct specifications {
     LIST_OF(struct specification);
 };
 
+/* Refuses flags of a table that would have no effect. The subject is set. */
+bool specification_check_table(const struct specification *spec, struct error *error);
+
 /* How a key's value is printed. Every table and figure asks here. */
 const char *print_name(const struct specification *spec, struct arena *arena, const char *key,
                        const char *value);

@@ -104,11 +104,16 @@ struct cell cell_count(struct arena *arena, size_t count)
     return cell;
 }
 
-struct cell cell_ratio(struct arena *arena, double ratio)
+struct digits digits_for_ratio(double ratio)
 {
     int first = leading_place(ratio);
-    struct digits digits = {.scale.divisor = 1,
-                            .decimals = first < 0 ? 1 - first : MAX(2 - first, 0)};
+    return (struct digits){.scale.divisor = 1,
+                           .decimals = first < 0 ? 1 - first : MAX(2 - first, 0)};
+}
+
+struct cell cell_ratio(struct arena *arena, double ratio)
+{
+    struct digits digits = digits_for_ratio(ratio);
     return cell_quantity(arena, ratio, &digits);
 }
 

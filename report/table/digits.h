@@ -16,6 +16,7 @@ struct digits {
 /* `unit` is a base unit, or NULL. Without an interval, three digits are significant. */
 struct digits digits_for(struct estimate estimate, const char *unit);
 struct digits digits_in_scale(struct estimate estimate, struct scale scale);
+struct digits digits_for_ratio(double ratio);
 /* "12.3" with the unit "ms". Each of these is absent where its numbers are. */
 struct cell cell_quantity(struct arena *arena, double value, const struct digits *digits);
 /* "[12.1, 12.6]" */

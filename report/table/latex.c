@@ -14,7 +14,7 @@ static void add_comment(struct strbuf *out, const char *text)
     strbuf_add_char(out, '\n');
 }
 
-static void add_cell(struct strbuf *out, const struct cell *cell)
+void latex_add_cell(struct strbuf *out, const struct cell *cell)
 {
     const char *text = cell->text;
     if (!text)
@@ -27,7 +27,7 @@ static void add_cell(struct strbuf *out, const struct cell *cell)
     }
     tex_add_text(out, text);
     if (cell->unit && *cell->unit) {
-        strbuf_add(out, "\\,");
+        strbuf_add(out, text_equal(cell->unit, "%") ? "" : "\\,");
         tex_add_text(out, cell->unit);
     }
     strbuf_add(out, bold ? "}" : "");
@@ -87,7 +87,7 @@ static void write_table(const struct table *table, bool is_alone, struct table_o
             strbuf_add(out, line.starts_totals ? "\\midrule\n" : "\\addlinespace\n");
         for (size_t at = 0; at < table->columns.count; at++) {
             strbuf_add(out, at ? " & " : "");
-            add_cell(out, &line.cells[at]);
+            latex_add_cell(out, &line.cells[at]);
         }
         strbuf_add(out, " \\\\\n");
         table_output_pass_on(output);

@@ -147,6 +147,8 @@ const struct sample *group_sample(const struct group *group, const char *metric)
 /* Each takes NULL for an empty sample. */
 struct summary sample_summary(const struct sample *sample);
 struct estimate sample_median(const struct sample *sample);
+/* The statistic of that column of the summary's CSV, or NaN. */
+double summary_statistic(const struct summary *summary, size_t failed, const char *name);
 /* Makes those two quick, by summarising the large samples beforehand on all CPUs. */
 void selection_summarise(const struct selection *selection);
 /* The keys without one or two of them. Either name may be NULL. */

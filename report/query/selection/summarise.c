@@ -1,6 +1,8 @@
 /* The statistics of a selection's samples. */
 #include <stdlib.h>
 
+#include <math.h>
+
 #include "report/query/selection/selection.h"
 #include "store/lib/system/parallel.h"
 
@@ -48,4 +50,24 @@ void selection_summarise(const struct selection *selection)
     large.summaries = arena_new(selection->arena, large.count, sizeof *large.summaries);
     parallel_for(large.count, summarise, &large);
     free(large.items);
+}
+
+double summary_statistic(const struct summary *summary, size_t failed, const char *name)
+{
+    const struct metric all[] = {{"n", (double)summary->count},
+                                 {"failed", (double)failed},
+                                 {"mean", summary->mean.value},
+                                 {"sd", summary->sd},
+                                 {"median", summary->median.value},
+                                 {"median_low", summary->median.low},
+                                 {"median_high", summary->median.high},
+                                 {"min", summary->min},
+                                 {"max", summary->max},
+                                 {"mean_low", summary->mean.low},
+                                 {"mean_high", summary->mean.high},
+                                 {"outliers", (double)summary->outliers}};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (text_equal(all[i].name, name))
+            return all[i].value;
+    return NAN;
 }

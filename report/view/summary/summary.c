@@ -5,27 +5,6 @@
 #include "report/view/summary/summaries.h"
 #include "store/lib/notation/number.h"
 
-/* The statistic of that column of the CSV, or NaN. */
-static double summary_statistic(const struct summary *summary, size_t failed, const char *name)
-{
-    const struct metric all[] = {{"n", (double)summary->count},
-                                 {"failed", (double)failed},
-                                 {"mean", summary->mean.value},
-                                 {"sd", summary->sd},
-                                 {"median", summary->median.value},
-                                 {"median_low", summary->median.low},
-                                 {"median_high", summary->median.high},
-                                 {"min", summary->min},
-                                 {"max", summary->max},
-                                 {"mean_low", summary->mean.low},
-                                 {"mean_high", summary->mean.high},
-                                 {"outliers", (double)summary->outliers}};
-    for (size_t i = 0; i < COUNT_OF(all); i++)
-        if (text_equal(all[i].name, name))
-            return all[i].value;
-    return NAN;
-}
-
 size_t summaries_table_end(const struct summaries *summaries, size_t first)
 {
     const struct group *const *groups = summaries->groups.items;

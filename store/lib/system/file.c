@@ -91,19 +91,80 @@ static bool write_and_close(int descriptor, const void *bytes, size_t size)
     return written;
 }
 
+static void remove_draft(const char *draft)
+{
+    int cause = errno;
+    unlink(draft);
+    errno = cause;
+}
+
+/* The name of a new file beside `path`, or NULL with errno set. */
+static const char *write_draft(struct arena *arena, const char *path, const struct stat *earlier,
+                               const void *bytes, size_t size)
+{
+    char *draft = path_draft(arena, path);
+    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return NULL;
+    if (write_and_close(descriptor, bytes, size) &&
+        (!earlier || chmod(draft, earlier->st_mode & 0777) == 0))
+        return draft;
+    remove_draft(draft);
+    return NULL;
+}
+
 static bool replace_regular(const char *path, const struct stat *earlier, const void *bytes,
                             size_t size)
 {
     SCOPED(arena) arena = {0};
-    char *draft = path_draft(&arena, path);
-    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    bool done = descriptor >= 0 && write_and_close(descriptor, bytes, size) &&
-                (!earlier || chmod(draft, earlier->st_mode & 0777) == 0) &&
-                rename(draft, path) == 0;
-    int cause = errno;
-    if (!done && descriptor >= 0)
-        unlink(draft);
-    errno = cause;
+    const char *draft = write_draft(&arena, path, earlier, bytes, size);
+    if (!draft || rename(draft, path) == 0)
+        return draft != NULL;
+    remove_draft(draft);
+    return false;
+}
+
+static bool file_holds(const char *path, const struct strbuf *contents)
+{
+    SCOPED(strbuf) held = {0};
+    struct error differs;
+    return file_read(path, contents->length, &held, &differs) && held.length == contents->length &&
+           memcmp(strbuf_text(&held), strbuf_text(contents), held.length) == 0;
+}
+
+static bool draft_if_changed(struct arena *arena, struct new_file *file, struct error *error)
+{
+    struct stat earlier;
+    bool exists = stat(file->path, &earlier) == 0;
+    if (!guard_check(file->path, error))
+        return false;
+    if (exists && !S_ISREG(earlier.st_mode))
+        return error_set(error, "cannot write %s, which is no plain file", file->path);
+    if (exists && file_holds(file->path, file->contents))
+        return true;
+    if (!exists || access(file->path, W_OK) == 0)
+        file->draft = write_draft(arena, path_follow(arena, file->path), exists ? &earlier : NULL,
+                                  strbuf_text(file->contents), file->contents->length);
+    return file->draft || error_system(error, "cannot write %s", file->path);
+}
+
+bool files_update(struct new_files *files, size_t *changed, struct error *error)
+{
+    SCOPED(arena) arena = {0};
+    bool done = true;
+    *changed = 0;
+    FOR_EACH (file, files)
+        done = done && draft_if_changed(&arena, file, error);
+    FOR_EACH (file, files) {
+        if (!file->draft)
+            continue;
+        if (done && rename(file->draft, path_follow(&arena, file->path)) != 0)
+            done = error_system(error, "cannot write %s", file->path);
+        if (!done)
+            remove_draft(file->draft);
+        *changed += done;
+        file->draft = NULL;
+    }
     return done;
 }
 

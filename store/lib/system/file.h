@@ -21,6 +21,23 @@ bool file_read(const char *path, size_t limit, struct strbuf *contents, struct e
 bool file_replace(const char *path, const void *bytes, size_t size, struct error *error);
 /* The same, but "-" is standard output. */
 bool file_replace_or_print(const char *path, const struct strbuf *text, struct error *error);
+
+struct new_file {
+    const char *path;
+    const struct strbuf *contents;
+    const char *draft; /* private */
+};
+
+struct new_files {
+    LIST_OF(struct new_file);
+};
+
+/*
+ * Replaces those whose contents differ, and counts them. All are written beside their places before
+ * the first is renamed, so that a full disk changes none.
+ */
+bool files_update(struct new_files *files, size_t *changed, struct error *error);
+
 /* Opens a file to write, with O_TRUNC or O_APPEND. Returns its descriptor, or -1. */
 int file_create(const char *path, int how, struct error *error);
 /* A read-write file without a name, in TMPDIR. Returns its descriptor, or -1. */

@@ -312,6 +312,10 @@ bool view_contrasts(const struct result *result, struct tables *tables, struct e
     if (layout->exact) {
         (layout->overall ? overalls_add_exact : contrasts_add_exact)(contrasts,
                                                                      list_add(arena, tables));
+        const char *left_out = layout->overall ? overalls_left_out(contrasts, NULL) : NULL;
+        if (left_out)
+            strings_add_format(arena, &result->selection->warnings,
+                               "the geometric mean leaves out %s", left_out);
         return true;
     }
     tables->headline =

@@ -352,6 +352,52 @@ static bool check_all_judged(struct pairing_up *pairing)
                                pairing->error);
 }
 
+static bool judge_meetings(struct pairing_up *pairing)
+{
+    struct contrasts *contrasts = pairing->contrasts;
+    bool done = add_lines(pairing);
+    names_release(&pairing->identities);
+    if (!done || !failures_find(contrasts, pairing->error))
+        return false;
+    verdicts_limit(contrasts, pairing->limits);
+    if (contrasts->selection->spec->baseline.sequential)
+        pairs_find(contrasts);
+    verdicts_find(contrasts);
+    overalls_find(contrasts);
+    return true;
+}
+
+/*
+ * A target's mean is the same whether or not --candidate hides the others, so that a number in a
+ * paper's text is that of its figure. A gate is about its candidate alone.
+ */
+static bool take_means_of_all_targets(const struct pairing_up *chosen)
+{
+    struct contrasts *contrasts = chosen->contrasts;
+    const struct specification *spec = contrasts->selection->spec;
+    if (!spec->baseline.candidate || !text_equal(contrasts->key, "target") || spec->gate.is_on ||
+        spec->baseline.sequential)
+        return true;
+    struct contrasts all = {.selection = contrasts->selection,
+                            .keys = contrasts->keys,
+                            .key = contrasts->key,
+                            .baseline = contrasts->baseline};
+    struct pairing_up pairing = {.arena = chosen->arena,
+                                 .contrasts = &all,
+                                 .limits = chosen->limits,
+                                 .stores = {chosen->stores[0], chosen->stores[1]},
+                                 .error = chosen->error};
+    meet_all(&pairing, selection_groups(all.selection),
+             &selection_key(all.selection, all.key)->values);
+    if (!judge_meetings(&pairing))
+        return false;
+    contrasts->overalls.count = 0;
+    FOR_EACH (overall, &all.overalls)
+        if (strings_contain(&contrasts->candidates, overall->candidate))
+            *list_add(chosen->arena, &contrasts->overalls) = *overall;
+    return true;
+}
+
 struct selection *contrasts_find(struct query query, struct store *older,
                                  struct contrasts *contrasts)
 {
@@ -373,16 +419,12 @@ struct selection *contrasts_find(struct query query, struct store *older,
         done = meet_between(&pairing, query, older);
     else
         done = query.scope.points ? meet_listed(&pairing, query) : meet_within(&pairing, query);
-    done = done && add_lines(&pairing);
-    names_release(&pairing.identities);
-    if (!done || !failures_find(contrasts, query.error))
+    if (!done) {
+        names_release(&pairing.identities);
         return NULL;
-    verdicts_limit(contrasts, pairing.limits);
-    if (query.with_rounds)
-        pairs_find(contrasts);
-    verdicts_find(contrasts);
-    overalls_find(contrasts);
-    if (!check_all_judged(&pairing))
+    }
+    if (!judge_meetings(&pairing) || !take_means_of_all_targets(&pairing) ||
+        !check_all_judged(&pairing))
         return NULL;
     if (query.scope.points)
         find_unjudged(contrasts, &query);

@@ -85,7 +85,8 @@ static int by_factor(const void *left, const void *right)
 bool ranking_find(struct selection *selection, struct rivalry rivalry, struct ranking *ranking,
                   struct error *error)
 {
-    struct contrasts first = {0}, against_leader = {0};
+    struct contrasts against_leader = {0};
+    struct strings tried = {0};
     *ranking = (struct ranking){.is_clear = true};
     rivalry.in_one_mean = true;
     FOR_EACH (group, &rivalry.groups)
@@ -93,13 +94,13 @@ bool ranking_find(struct selection *selection, struct rivalry rivalry, struct ra
             rivalry.baseline = pairs_get(&(*group)->keys, rivalry.key);
     if (!rivalry.baseline)
         return true;
-    if (!contrasts_among(selection, rivalry, &first, error))
-        return false;
-    rivalry.baseline = least_costly(&first);
-    if (text_equal(rivalry.baseline, first.baseline))
-        against_leader = first;
-    else if (!contrasts_among(selection, rivalry, &against_leader, error))
-        return false;
+    /* Ratios of noisy sides are not transitive, so a leader must prove itself as the baseline. */
+    while (!strings_contain(&tried, rivalry.baseline)) {
+        if (!contrasts_among(selection, rivalry, &against_leader, error))
+            return false;
+        strings_add(selection->arena, &tried, rivalry.baseline);
+        rivalry.baseline = least_costly(&against_leader);
+    }
     FOR_EACH (overall, &against_leader.overalls) {
         if (!overall->lines.count)
             continue;
@@ -107,7 +108,7 @@ bool ranking_find(struct selection *selection, struct rivalry rivalry, struct ra
             (struct margin){.target = overall->candidate, .factor = cost_of(overall)};
         ranking->is_clear &= overall->verdict == VERDICT_WORSE;
         ranking->points = overall->lines.count;
-        ranking->leader = rivalry.baseline;
+        ranking->leader = against_leader.baseline;
     }
     ranking->left_out = overalls_left_out(&against_leader, NULL);
     list_sort(ranking, by_factor);

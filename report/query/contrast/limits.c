@@ -304,8 +304,9 @@ void limits_warn_of_unmatched(struct limits *limits, struct strings *warnings)
             policy->accepted.items[j].subject.matched |=
                 policy->accepted.items[j].subject.at != NULL;
         struct strings unmatched = policy_describe_unmatched(policy, limits->arena);
-        if (policy->was_asked)
-            strings_add_all(limits->arena, warnings, &unmatched);
+        FOR_EACH (warning, &unmatched)
+            if (policy->was_asked)
+                strings_add_once(limits->arena, warnings, *warning);
     }
 }
 

@@ -213,27 +213,26 @@ static void add_mean(struct sheet *sheet, const struct pivot_row *row, const cha
     }
 }
 
-static void add_notes(const struct sheet *sheet)
+static void add_notes(const struct sheet *sheet, bool is_alone)
 {
     const struct pivot *pivot = sheet->pivot;
-    struct strings *notes = &sheet->summaries->tables->notes;
     struct arena *arena = sheet->arena;
     const char *baseline = value_text(sheet->selection, pivot->compared, pivot->baseline);
     const char *ratios = arena_format(
         arena, pivot->is_speedup ? "speed-ups over %s (above 1 is better)" : "ratios to %s",
         baseline);
-    strings_add_once(arena, notes,
-                     pivot->has_ratios
-                         ? arena_format(arena, "Medians of %s, and %s.", baseline, ratios)
-                         : "Medians.");
-    if (pivot->means.count && !pivot->has_ratios)
-        strings_add_once(
-            arena, notes,
-            arena_format(arena, "The geometric mean is of %s. %s", ratios, RATIO_REMARK));
+    struct strbuf note = {0};
+    if (!is_alone && baseline && (pivot->has_ratios || pivot->means.count))
+        strbuf_format(&note, "%s: ", name_text(sheet->selection, pivot->meaning->metric));
+    if (pivot->has_ratios)
+        strbuf_format(&note, "Medians of %s, and %s.", baseline, ratios);
+    else if (pivot->means.count)
+        strbuf_format(&note, "Medians, and the geometric mean of the %s.", ratios);
+    else
+        strbuf_add(&note, "Medians.");
     if (pivot->means.count && pivot->left_out)
-        strings_add_once(
-            arena, notes,
-            arena_format(arena, "Left out of the geometric mean: %s.", pivot->left_out));
+        strbuf_format(&note, " The mean leaves out %s.", pivot->left_out);
+    strings_add_once(arena, &sheet->summaries->tables->notes, strbuf_finish(&note, arena));
 }
 
 static bool add_table(struct sheet *sheet)
@@ -255,7 +254,6 @@ static bool add_table(struct sheet *sheet)
         return false;
     FOR_EACH (row, &pivot->means)
         add_mean(sheet, row, leader);
-    add_notes(sheet);
     return true;
 }
 
@@ -265,6 +263,7 @@ bool pivots_for_people(const struct summaries *summaries, const struct pivots *p
     struct strings *notes = &summaries->tables->notes;
     struct contest contest = {0};
     bool has_margins = layout->full || table_format_named(layout->format) != &latex_format;
+    bool has_both = false; /* medians, and ratios of them */
     double widest_margin = NAN;
     FOR_EACH (pivot, pivots) {
         struct sheet sheet = {.summaries = summaries,
@@ -276,8 +275,12 @@ bool pivots_for_people(const struct summaries *summaries, const struct pivots *p
                               .contest = &contest};
         if (!add_table(&sheet))
             return false;
+        add_notes(&sheet, pivots->count == 1);
         widest_margin = sheet.widest_margin;
+        has_both |= pivot->means.count && !pivot->has_ratios;
     }
+    if (has_both)
+        strings_add(summaries->arena, notes, RATIO_REMARK);
     if (has_margins)
         strings_add(summaries->arena, notes, "± is the wider side of the 95% interval.");
     else if (isfinite(widest_margin))

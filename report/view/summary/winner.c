@@ -2,6 +2,9 @@
 #include "report/query/contrast/leads.h"
 #include "report/view/summary/summaries.h"
 
+/* Less would be printed as 1.00. */
+#define LEAST_SHOWN_FACTOR 1.005
+
 /* The benchmark's primary metric if that is shown, and else the first that has a direction. */
 static const struct meaning *deciding_metric(const struct meanings *metrics,
                                              const struct stored_benchmark *benchmark)
@@ -30,9 +33,15 @@ static bool name_winner(const struct summaries *summaries, struct groups groups,
         strbuf_format(&text, "%s: ", subject);
     strbuf_format(&text, "%s %s on %s:", value_text(selection, "target", ranking.leader),
                   ranking.is_clear ? "wins" : "leads, but not beyond the noise,", metric_shown);
-    FOR_EACH (margin, &ranking)
-        strbuf_format(&text, "%s %.2f× better than %s", margin > ranking.items ? "," : "",
-                      margin->factor, value_text(selection, "target", margin->target));
+    FOR_EACH (margin, &ranking) {
+        strbuf_add(&text, margin > ranking.items ? ", " : " ");
+        if (margin->factor < LEAST_SHOWN_FACTOR)
+            strbuf_add(&text, "level with ");
+        else
+            strbuf_format(&text, "%s× better than ",
+                          cell_ratio(summaries->arena, margin->factor).text);
+        strbuf_add(&text, value_text(selection, "target", margin->target));
+    }
     if (ranking.points > 1)
         strbuf_format(&text, " (geometric mean of %zu points)", ranking.points);
     strbuf_add_char(&text, '.');

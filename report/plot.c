@@ -1,7 +1,6 @@
 #include "report/chart/chart.h"
-#include "report/chart/gnuplot/picture.h"
 #include "report/commands.h"
-#include "report/table/tex.h"
+#include "report/view/figure_files.h"
 #include "store/lib/system/file.h"
 #include "store/lib/system/guard.h"
 #include "store/lib/system/message.h"
@@ -13,87 +12,21 @@ struct plot_flags {
     bool split;
 };
 
-/* A file that goes with a picture. */
-struct companion {
-    const char *path;
-    struct strbuf text;
-};
-
-/* All files are made in memory, and their names are checked, before the first is written. */
 struct plotting {
     const struct plot_flags *flags;
     struct style style;
-    struct pictures pictures;
-    LIST(struct companion) companions;
-    struct strings warnings;
 };
 
-/* Any of them may be NULL. */
-struct files {
-    const char *picture, *script, *csv, *caption;
-};
-
-static struct strbuf *add_companion(struct plotting *plotting, const char *path)
+static bool write_files(const struct plotting *plotting, struct figure_files *files,
+                        struct error *error)
 {
-    struct arena *arena = &plotting->pictures.arena;
-    struct companion *companion = list_add(arena, &plotting->companions);
-    companion->path = arena_text(arena, path);
-    return &companion->text;
-}
-
-static void plotting_release(struct plotting *plotting)
-{
-    FOR_EACH (companion, &plotting->companions)
-        strbuf_release(&companion->text);
-    pictures_release(&plotting->pictures);
-}
-
-static void keep_warnings(struct plotting *plotting, const struct strings *warnings)
-{
-    struct arena *arena = &plotting->pictures.arena;
-    FOR_EACH (warning, warnings)
-        if (!strings_contain(&plotting->warnings, *warning))
-            strings_add(arena, &plotting->warnings, arena_text(arena, *warning));
-}
-
-static bool add_figure(struct plotting *plotting, const struct figure *figure, struct files files,
-                       struct error *error)
-{
-    const struct picture *picture =
-        pictures_add(&plotting->pictures, figure, &plotting->style, files.picture, error);
-    if (!picture)
+    const char *folder = plotting->flags->all;
+    if (!figure_files_check(files, error) || (folder && !folder_make(folder, error)) ||
+        !figure_files_write(files, error))
         return false;
-    keep_warnings(plotting, &picture->warnings);
-    if (files.script)
-        picture_add_script(picture, files.picture, add_companion(plotting, files.script));
-    if (files.csv)
-        figure_add_csv(figure, add_companion(plotting, files.csv));
-    if (files.caption) {
-        struct strbuf *text = add_companion(plotting, files.caption);
-        (text_ends_with(files.caption, ".tex") ? tex_add_text : strbuf_add)(text, picture->caption);
-        strbuf_add_char(text, '\n');
-    }
-    return true;
-}
-
-static bool write_files(struct plotting *plotting, struct error *error)
-{
-    FOR_EACH (picture, &plotting->pictures)
-        if (!picture_check_files(picture, error))
-            return false;
-    FOR_EACH (companion, &plotting->companions)
-        if (!guard_check(companion->path, error))
-            return false;
-    if (plotting->flags->all && !folder_make(plotting->flags->all, error))
-        return false;
-    /* A script comes first, as it shows why gnuplot fails. */
-    FOR_EACH (companion, &plotting->companions)
-        if (!file_replace_or_print(companion->path, &companion->text, error))
-            return false;
-    if (!pictures_render(&plotting->pictures, error) || !pictures_write(&plotting->pictures, error))
-        return false;
+    /* Warnings must not overtake a picture in the terminal. */
     fflush(stdout);
-    FOR_EACH (warning, &plotting->warnings)
+    FOR_EACH (warning, &files->warnings)
         message_warning("%s", *warning);
     return true;
 }
@@ -125,122 +58,76 @@ static struct strings panel_names(const struct plot_flags *flags, const struct f
     return names;
 }
 
-static bool add_split(struct plotting *plotting, const struct chart_layout *layout,
-                      const struct figure *figure, struct error *error)
+static bool add_split(const struct plotting *plotting, const struct selection *selection,
+                      const struct figure *figure, struct figure_files *files, struct error *error)
 {
     const struct plot_flags *flags = plotting->flags;
     struct strings names = panel_names(flags, figure);
     for (size_t i = 0; i < names.count; i++) {
         struct figure part = figure_part(figure, i, 1);
-        struct files files = {.picture = with_name(part.arena, flags->output, names.items[i]),
-                              .script = with_name(part.arena, flags->script, names.items[i]),
-                              .csv = with_name(part.arena, flags->csv, names.items[i]),
-                              .caption = with_name(part.arena, flags->caption, names.items[i])};
-        chart_finish(layout, &part);
-        if (!add_figure(plotting, &part, files, error))
+        struct figure_paths paths = {
+            .picture = with_name(part.arena, flags->output, names.items[i]),
+            .script = with_name(part.arena, flags->script, names.items[i]),
+            .csv = with_name(part.arena, flags->csv, names.items[i]),
+            .caption = with_name(part.arena, flags->caption, names.items[i])};
+        chart_finish(&selection->spec->chart, &part);
+        if (!figure_files_add(files, &part, &plotting->style, paths, error))
             return false;
     }
     return true;
 }
 
-static bool add_whole(struct plotting *plotting, struct selection *selection, struct figure *figure,
-                      struct error *error)
+static bool add_whole(const struct plotting *plotting, struct selection *selection,
+                      struct figure *figure, struct figure_files *files, struct error *error)
 {
     const struct plot_flags *flags = plotting->flags;
-    struct files files = {.picture = flags->output,
-                          .script = flags->script,
-                          .csv = flags->csv,
-                          .caption = flags->caption};
+    struct figure_paths paths = {.picture = flags->output,
+                                 .script = flags->script,
+                                 .csv = flags->csv,
+                                 .caption = flags->caption};
     chart_limit_panels(selection, figure);
     chart_finish(&selection->spec->chart, figure);
-    return add_figure(plotting, figure, files, error);
+    return figure_files_add(files, figure, &plotting->style, paths, error);
 }
 
 static int plot_one(const void *context, const struct result *result, struct error *error)
 {
-    SCOPED(plotting) plotting = *(const struct plotting *)context;
+    const struct plotting *plotting = context;
     struct selection *selection = result->selection;
+    SCOPED(figure_files) files = {0};
     struct figure figure;
     if (!chart_draw(result, &figure, error))
         return EXIT_NOT_DONE;
     store_unlock(selection->store);
-    bool split = plotting.flags->split;
-    if (split ? !add_split(&plotting, &selection->spec->chart, &figure, error)
-              : !add_whole(&plotting, selection, &figure, error))
+    bool split = plotting->flags->split;
+    if (split ? !add_split(plotting, selection, &figure, &files, error)
+              : !add_whole(plotting, selection, &figure, &files, error))
         return EXIT_NOT_DONE;
     /* A profile is one run, so no doubt about pooled runs concerns it. */
     if (selection->spec->subject != SUBJECT_PROFILES)
-        keep_warnings(&plotting, &selection->warnings);
-    if (!write_files(&plotting, error))
+        figure_files_warn(&files, &selection->warnings);
+    if (!write_files(plotting, &files, error))
         return EXIT_NOT_DONE;
-    FOR_EACH (picture, &plotting.pictures)
+    FOR_EACH (picture, &files.pictures)
         if (split && picture->path)
             puts(picture->path);
     return EXIT_DONE;
 }
 
-/* The summary of the points that the panel draws. */
-static bool add_summary(struct selection part, const struct panel *panel, struct strbuf *csv,
-                        struct error *error)
-{
-    struct tables tables = {0};
-    struct table_output output = {0};
-    part.spec = &(struct specification){.table.exact = true};
-    part.groups.items = (struct group **)panel->groups;
-    part.groups.count = panel->group_count;
-    if (!view_summary(&(struct result){.selection = &part}, &tables, error))
-        return false;
-    csv_format.write(&tables, &output);
-    *csv = output.text;
-    return true;
-}
-
-/* One figure of --all: a picture and a CSV for each panel. */
-static bool add_panels(struct plotting *plotting, struct store *store,
-                       const struct specification *asked, struct error *error)
-{
-    SCOPED(arena) arena = {0};
-    struct specification spec = *asked;
-    struct figure figure;
-    if (!chart_specify(&arena, &spec, error))
-        return false;
-    const struct result *result = query_run(&arena, (struct sources){.store = store}, &spec, error);
-    if (!result || !chart_draw(result, &figure, error))
-        return false;
-    keep_warnings(plotting, &result->selection->warnings);
-    const char *by = asked->chart.x ? arena_format(&arena, " by %s", asked->chart.x) : "";
-    for (size_t i = 0; i < figure.panels.count; i++) {
-        struct figure part = figure_part(&figure, i, 1);
-        const struct panel *panel = part.panels.items;
-        const char *name = arena_format(&arena, "%s %s%s", panel->title ? panel->title : "",
-                                        asked->scope.metrics.items[0], by);
-        const char *stem = path_join(&arena, plotting->flags->all, path_name_for(&arena, name));
-        const char *csv = arena_format(&arena, "%s.csv", stem);
-        struct files files = {.picture =
-                                  arena_format(&arena, "%s.%s", stem, plotting->flags->all_format),
-                              .csv = panel->groups ? NULL : csv};
-        chart_finish(&spec.chart, &part);
-        if (!add_figure(plotting, &part, files, error))
-            return false;
-        if (panel->groups &&
-            !add_summary(*result->selection, panel, add_companion(plotting, csv), error))
-            return false;
-    }
-    return true;
-}
-
 static int plot_all(const void *context, const struct result *result, struct error *error)
 {
-    SCOPED(plotting) plotting = *(const struct plotting *)context;
-    struct specifications figures = all_figures(result->selection);
-    FOR_EACH (spec, &figures)
-        if (!add_panels(&plotting, result->selection->store, spec, error))
-            return EXIT_NOT_DONE;
-    store_unlock(result->selection->store);
-    if (!write_files(&plotting, error))
+    const struct plotting *plotting = context;
+    struct figure_folder folder = {.path = plotting->flags->all,
+                                   .format = plotting->flags->all_format,
+                                   .style = &plotting->style};
+    SCOPED(figure_files) files = {0};
+    if (!all_figures_add(result->selection, folder, &files, error))
         return EXIT_NOT_DONE;
-    message_note("wrote %zu figure%s to %s, each with its CSV", plotting.pictures.count,
-                 plural(plotting.pictures.count), plotting.flags->all);
+    store_unlock(result->selection->store);
+    if (!write_files(plotting, &files, error))
+        return EXIT_NOT_DONE;
+    message_note("wrote %zu figure%s to %s, each with its CSV", files.pictures.count,
+                 plural(files.pictures.count), folder.path);
     return EXIT_DONE;
 }
 
@@ -264,11 +151,14 @@ static int plot(const struct invocation *invocation, struct error *error)
         return EXIT_NOT_DONE;
     if (spec.order)
         guard_input(spec.order);
-    if (plotting.flags->all)
-        return report_run(invocation, &spec, plot_all, &plotting, error);
-    if (!chart_specify(invocation->arena, &spec, error))
+    if (plotting.flags->caption && !spec.chart.notes)
+        spec.chart.notes = "caption";
+    /* --all first looks at the runs, to see which figures there are. */
+    bool surveys = plotting.flags->all && (chart_follows_a_key(&spec) || !spec.scope.metrics.count);
+    if (!surveys && !chart_specify(invocation->arena, &spec, error))
         return EXIT_NOT_DONE;
-    return report_run(invocation, &spec, plot_one, &plotting, error);
+    return report_run(invocation, &spec, plotting.flags->all ? plot_all : plot_one, &plotting,
+                      error);
 }
 
 #define AT(member) offsetof(struct plot_flags, member)
@@ -302,8 +192,8 @@ const struct command plot_command = {
                    "key that is on no axis gets a panel.",
     .examples =
         "pb-report plot results.h5 -o figure.pdf\n"
-        "pb-report plot results.h5 -o relative.svg --baseline target=glibc --metric peak_rss "
-        "--style slides\n"
+        "pb-report plot results.h5 -o overview.pdf --metric primary --baseline glibc --size 7x2in\n"
+        "pb-report plot results.h5 -o scaling.tex --kind speedup -x threads --share y\n"
         "pb-report plot results.h5 --kind box --where benchmark=loop --where threads=2 -o box.png",
     .groups = (const struct flag_group[]){{"Chart", output_flags},
                                           {NULL, chart_flags},

@@ -65,9 +65,10 @@ static struct meaning meaning_for(struct extraction *extraction, const struct re
         any_declared |= !rule->regex;
         if (!speaks_of(rule, name))
             continue;
-        meaning = (struct meaning){rule->name, meaning.unit ? meaning.unit : rule->unit,
-                                   rule->better ? rule->better : meaning.better,
-                                   .converted = meaning.converted};
+        meaning = (struct meaning){
+            rule->name, meaning.unit ? meaning.unit : rule->unit,
+            rule->better ? rule->better : meaning.better, .converted = meaning.converted,
+            .counted = meaning.counted ? meaning.counted : unit_counted(rule->unit)};
         meaning.better = meaning.better ? meaning.better : unit_usual_direction(meaning.unit);
         return meaning;
     }

@@ -1,114 +1,13 @@
-#include "report/chart/chart.h"
-
-#include <stdlib.h>
-
+#include "report/chart/charting.h"
+#include "report/query/selection/sides.h"
 #include "store/lib/hdf5/vocabulary.h"
 
 enum { MOST_PANELS = 48 };
 
 static const struct chart_kind *const kinds[] = {
-    &line_chart,     &bar_chart,     &box_chart,     &histogram_chart,
-    &cdf_chart,      &tail_chart,    &heatmap_chart, &scatter_chart,
-    &timeline_chart, &history_chart, &forest_chart,  &allocations_chart};
-
-const char *charting_series_key(const struct charting *charting)
-{
-    const struct chart_layout *layout = charting->layout;
-    if (layout->series)
-        return layout->series;
-    return text_equal(layout->y, "target") ? NULL : "target";
-}
-
-/* As the latest campaign that says so gives it, or NULL. */
-static const char *target_color(const struct store *store, const char *target)
-{
-    const char *color = NULL;
-    FOR_EACH (batch, &store_catalogue(store)->batches)
-        FOR_EACH (listed, &batch->targets)
-            if (text_equal(listed->name, target) && listed->color)
-                color = listed->color;
-    return color;
-}
-
-/* All of the store's targets are counted, so that each looks the same in every figure. */
-static struct names targets_in_order(const struct charting *charting, const struct key *key)
-{
-    struct names targets = {0};
-    struct strings stored = {0};
-    const struct catalogue *catalogue = store_catalogue(charting->selection->store);
-    FOR_EACH (batch, &catalogue->batches)
-        FOR_EACH (target, &batch->targets)
-            names_add(&targets, target->name);
-    bool all_listed = true;
-    for (size_t i = 0; i < key->values.count; i++)
-        all_listed = all_listed && names_find(&targets, key->values.items[i]) != NAME_ABSENT;
-    if (!all_listed)
-        store_key_values(charting->selection->store, key->name, charting->arena, &stored);
-    for (size_t i = 0; i < stored.count; i++)
-        names_add(&targets, stored.items[i]);
-    return targets;
-}
-
-static int by_place(const void *left, const void *right)
-{
-    const struct figure_series *a = left, *b = right;
-    return COMPARE(a->place, b->place);
-}
-
-/* The last series is for points that lack the key. */
-static void list_series(struct charting *charting, const char *name)
-{
-    struct figure *figure = charting->figure;
-    const struct key *key = selection_key(charting->selection, name);
-    bool of_targets = key && key->kind == KEY_TARGET;
-    SCOPED(names) targets = of_targets ? targets_in_order(charting, key) : (struct names){0};
-    size_t count = key ? key->values.count : 0;
-    charting->too_many_series = count > CHART_SERIES_LIMIT;
-    for (size_t i = 0; i < count && !charting->too_many_series; i++) {
-        const char *value = key->values.items[i],
-                   *shown = value_text(charting->selection, name, value);
-        *list_add(charting->arena, &figure->series) = (struct figure_series){
-            .name = key->kind > KEY_TARGET ? arena_format(charting->arena, "%s=%s", name, shown)
-                                           : shown,
-            .place = of_targets ? names_add(&targets, value) : i,
-            .color = of_targets ? target_color(charting->selection->store, value) : NULL,
-            .value = value};
-    }
-    list_add(charting->arena, &figure->series)->place = of_targets ? targets.count : count;
-    list_sort(&figure->series, by_place);
-}
-
-size_t charting_series(struct charting *charting, const struct pairs *keys)
-{
-    const char *name = charting_series_key(charting), *value = name ? pairs_get(keys, name) : NULL;
-    if (!charting->figure->series.count)
-        list_series(charting, name);
-    size_t at = 0;
-    while (at + 1 < charting->figure->series.count &&
-           !text_equal(charting->figure->series.items[at].value, value))
-        at++;
-    return at;
-}
-
-struct panel *charting_panel(struct charting *charting, const struct pairs *keys,
-                             const char *metric)
-{
-    struct figure *figure = charting->figure;
-    const char *title = keys_text(charting->selection, keys);
-    size_t at =
-        names_add(&charting->titles, arena_format(charting->arena, "%s\n%s", title, metric));
-    return at == figure->panels.count ? figure_add_panel(figure, title) : &figure->panels.items[at];
-}
-
-struct panel *charting_curve_panel(struct charting *charting, const struct curve *curve)
-{
-    struct pairs keys =
-        keys_without(charting->arena, &curve->keys, charting_series_key(charting), NULL);
-    /* A panel has one unit, even where its series are benchmarks. */
-    const char *unit = curve->meaning->unit ? curve->meaning->unit : "";
-    return charting_panel(charting, &keys,
-                          arena_format(charting->arena, "%s\n%s", curve->meaning->metric, unit));
-}
+    &line_chart,      &speedup_chart, &bar_chart,    &stacked_chart,    &box_chart,
+    &histogram_chart, &cdf_chart,     &tail_chart,   &heatmap_chart,    &scatter_chart,
+    &timeline_chart,  &history_chart, &forest_chart, &allocations_chart};
 
 static bool check_size(const struct charting *charting)
 {
@@ -117,7 +16,7 @@ static bool check_size(const struct charting *charting)
         return error_set(
             charting->error,
             "%s has more values than the limit of %d series in a figure; choose some with --where",
-            charting_series_key(charting), CHART_SERIES_LIMIT);
+            charting->layout->series ? charting->layout->series : "target", CHART_SERIES_LIMIT);
     FOR_EACH (panel, &figure->panels)
         if (panel->y.ticks.count > CHART_CATEGORIES_LIMIT)
             return error_set(
@@ -147,14 +46,59 @@ static bool takes_keys(enum subject subject)
            subject == SUBJECT_DISTRIBUTIONS || subject == SUBJECT_VALUES;
 }
 
+bool chart_spans_benchmarks(const struct chart_layout *layout)
+{
+    return text_equal(layout->x, "benchmark") || text_equal(layout->y, "benchmark") ||
+           text_equal(layout->series, "benchmark");
+}
+
+bool chart_follows_a_key(const struct specification *spec)
+{
+    const struct chart_kind *kind = kind_of(spec);
+    if (text_equal(spec->chart.series, "metric"))
+        return false;
+    if (kind == &history_chart)
+        return !spec->along;
+    return !kind || (kind->key_axes && !kind->joins_metrics && !kind->needs_numbers);
+}
+
+struct strings chart_every_metric(const struct selection *selection)
+{
+    const struct chart_kind *kind = kind_of(selection->spec);
+    enum subject subject = kind ? kind->subject : SUBJECT_POINTS;
+    struct strings sampled = {0};
+    if (subject == SUBJECT_PROFILES || kind == &scatter_chart || kind == &stacked_chart)
+        return sampled;
+    if (subject == SUBJECT_POINTS || !takes_keys(subject))
+        return selection->metrics;
+    store_metric_names(selection->store,
+                       subject == SUBJECT_TIMELINES ? IN_SERIES : IN_DISTRIBUTIONS,
+                       selection->arena, &sampled);
+    return subject == SUBJECT_VALUES && !sampled.count ? selection->metrics : sampled;
+}
+
+static bool check_flags(const struct chart_kind *kind, const struct specification *spec,
+                        struct error *error)
+{
+    if (spec->baseline.value && kind->baseline == BASELINE_REFUSED)
+        return error_set(
+            error,
+            "--baseline goes with the kinds bar, stacked, line, heatmap and forest, not with %s",
+            kind->name);
+    if (spec->chart.shows_values && !kind->has_values)
+        return error_set(error,
+                         "--values goes with the kinds bar, stacked, line and speedup, not with "
+                         "%s; --csv writes the values of any",
+                         kind->name);
+    return true;
+}
+
 bool chart_specify(struct arena *arena, struct specification *spec, struct error *error)
 {
     const struct chart_kind *kind = kind_of(spec);
     struct chart_layout *layout = &spec->chart;
-    if (kind && spec->baseline.value && !kind->takes_baseline)
-        return error_set(
-            error, "--baseline goes with the kinds bar, line, heatmap and forest, not with %s",
-            kind->name);
+    if (kind && !check_flags(kind, spec, error))
+        return false;
     spec->subject = kind ? kind->subject : SUBJECT_POINTS;
     if (spec->baseline.value && !layout->series && !text_equal(spec->baseline.key, layout->x))
         layout->series = spec->baseline.key;
@@ -166,30 +110,90 @@ bool chart_specify(struct arena *arena, struct specification *spec, struct error
     return true;
 }
 
-bool chart_draw(const struct result *result, struct figure *figure, struct error *error)
+static bool check_keys(const struct charting *charting, const struct chart_kind *kind)
 {
-    const struct selection *selection = result->selection;
-    const struct specification *spec = selection->spec;
-    const struct chart_kind *kind = kind_of(spec);
+    const struct chart_layout *layout = charting->layout;
+    const struct specification *spec = charting->selection->spec;
+    bool has_curves = charting->result->curves.count;
+    if (has_curves && (layout->x || layout->y))
+        return error_set(charting->error,
+                         "a %s chart has no key on that axis; --metric names the metric",
+                         layout->kind);
+    if (!charting_series_are_metrics(charting))
+        return !layout->series || !takes_keys(spec->subject) ||
+               selection_need_key(charting->selection, layout->series, "--series", charting->error);
+    if (kind && (!kind->draw || kind->key_axes > 1 || has_curves))
+        return error_set(charting->error, "--series metric does not go with this %s chart",
+                         kind->name);
+    return spec->scope.metrics.count ||
+           error_set(charting->error,
+                     "--series metric needs the metrics, as in --metric user_time,system_time");
+}
+
+/* The query has warned about the series. */
+static void warn_of_other_sides(const struct charting *charting)
+{
+    const struct specification *spec = charting->selection->spec;
+    const char *key = spec->baseline.value ? spec->baseline.key : "target";
+    if (takes_keys(spec->subject) &&
+        (spec->subject == SUBJECT_TIMELINES || !text_equal(key, charting_series_key(charting))))
+        sides_warn_along(charting->selection, key);
+}
+
+static bool draw(const struct result *result, struct figure *figure, struct error *error)
+{
+    struct selection *selection = result->selection;
+    const struct chart_kind *kind = kind_of(selection->spec);
     struct charting charting = {.result = result,
                                 .selection = selection,
-                                .layout = &spec->chart,
+                                .layout = &selection->spec->chart,
                                 .arena = selection->arena,
                                 .figure = figure,
                                 .error = error};
     *figure = (struct figure){.arena = selection->arena};
-    if (spec->chart.series && takes_keys(spec->subject) &&
-        !selection_need_key(selection, spec->chart.series, "--series", error))
+    if (!check_keys(&charting, kind))
         return false;
-    if (result->curves.count && (spec->chart.x || spec->chart.y))
-        return error_set(error, "a %s chart has no key on that axis; --metric names the metric",
-                         spec->chart.kind);
+    warn_of_other_sides(&charting);
     bool done = kind && kind->make ? kind->make(&charting) : facets_draw(&charting, kind);
     names_release(&charting.titles);
-    for (size_t i = 0; charting.named_on_axes == figure->panels.count && i < figure->series.count;
-         i++)
-        figure->series.items[i].name = NULL;
-    return done && check_size(&charting);
+    if (!done || !check_size(&charting))
+        return false;
+    charting_note_clients(&charting);
+    FOR_EACH (series, &figure->series)
+        series->name = charting.named_on_axes == figure->panels.count ? NULL : series->name;
+    return true;
+}
+
+/* Whether no metric was named, and the first would leave out some of the benchmarks on an axis. */
+static bool needs_primary(const struct selection *selection)
+{
+    const struct specification *spec = selection->spec;
+    const struct chart_kind *kind = kind_of(spec);
+    if (spec->scope.metrics.count || spec->scope.derive.count || (kind && !kind->key_axes) ||
+        !chart_spans_benchmarks(&spec->chart))
+        return false;
+    SCOPED(names) all = {0}, with_first = {0};
+    FOR_EACH (group, &selection->groups) {
+        names_add(&all, (*group)->benchmark->name);
+        if (group_sample(*group, selection->metrics.items[0]))
+            names_add(&with_first, (*group)->benchmark->name);
+    }
+    return with_first.count < all.count;
+}
+
+bool chart_draw(const struct result *result, struct figure *figure, struct error *error)
+{
+    struct selection *first = result->selection;
+    if (!needs_primary(first))
+        return draw(result, figure, error);
+    struct specification *spec = arena_new(first->arena, 1, sizeof *spec);
+    *spec = *first->spec;
+    strings_add(first->arena, &spec->scope.metrics, "primary");
+    result = query_run(first->arena, (struct sources){.store = first->store}, spec, error);
+    if (!result || !draw(result, figure, error))
+        return false;
+    first->warnings = result->selection->warnings;
+    return true;
 }
 
 static void finish_axis(const struct axis_layout *layout, struct axis *axis)
@@ -205,12 +209,31 @@ static void finish_axis(const struct axis_layout *layout, struct axis *axis)
     }
 }
 
+static struct arrangement arrangement_of(const struct chart_layout *layout)
+{
+    /* Each in the order of its enum. */
+    struct strings legends = STRINGS("above", "below", "right", "top-left", "top-right",
+                                     "bottom-left", "bottom-right", "none");
+    struct strings notes = STRINGS("auto", "below", "caption");
+    return (struct arrangement){
+        .columns = (size_t)MAX(layout->columns, 0),
+        .shares_x = strings_contain(&layout->share, "x"),
+        .shares_y = strings_contain(&layout->share, "y"),
+        .shows_values = layout->shows_values,
+        .is_plain = layout->is_plain,
+        .legend = layout->legend ? (enum legend_place)strings_place(&legends, layout->legend)
+                                 : LEGEND_ABOVE,
+        .notes =
+            layout->notes ? (enum notes_place)strings_place(&notes, layout->notes) : NOTES_IF_ROOM};
+}
+
 void chart_finish(const struct chart_layout *layout, struct figure *figure)
 {
     FOR_EACH (panel, &figure->panels) {
         finish_axis(&layout->x_axis, &panel->x);
         finish_axis(&layout->y_axis, &panel->y);
     }
+    figure->arrangement = arrangement_of(layout);
     figure->title = layout->title && *layout->title ? layout->title : NULL;
     if (layout->title && figure->panels.count == 1)
         figure->panels.items[0].title = NULL;

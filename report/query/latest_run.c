@@ -39,6 +39,15 @@ bool profiles_find(struct query query, struct result *result)
                      store_path(query.store));
 }
 
+static bool has_series(const struct run *run, const char *metric)
+{
+    FOR_EACH (series, &run->results.series)
+        if (text_equal(series->metric, metric))
+            return true;
+    return false;
+}
+
+/* Where a server does the work, its memory is the usual series, and not the client's. */
 static bool add_timelines(const struct query *query, const struct group *group,
                           struct result *result)
 {
@@ -50,11 +59,15 @@ static bool add_timelines(const struct query *query, const struct group *group,
         if (!store_read_run(query->store, group->runs.items[at], WITH_AMENDMENTS | WITH_SERIES,
                             query->arena, &run, query->error))
             return false;
+        bool has_server = has_series(&run, "server_rss");
+        const char *memory = has_server ? "server_rss" : "rss";
         for (size_t i = 0; run.status == STATUS_OK && i < run.results.series.count; i++) {
             const struct series *series = &run.results.series.items[i];
             const struct meaning *meaning = meanings_find(&run.results.meanings, series->metric);
             bool is_wanted =
                 wanted->count ? strings_contain(wanted, series->metric) : added < usual;
+            if (wanted->count ? strings_contain(wanted, "memory") : has_server)
+                is_wanted = text_equal(series->metric, memory) || (wanted->count && is_wanted);
             if (!series->count || !is_wanted)
                 continue;
             *list_add(query->arena, &result->timelines) = (struct timeline){
@@ -71,7 +84,8 @@ bool timelines_find(struct query query, struct result *result)
     store_metric_names(query.store, IN_SERIES, query.arena, &stored);
     const char *lacking = stored.count ? NULL : "at all";
     for (size_t i = wanted.count; i-- > 0;)
-        lacking = strings_contain(&stored, wanted.items[i]) ? lacking : wanted.items[i];
+        if (!strings_contain(&stored, wanted.items[i]) && !text_equal(wanted.items[i], "memory"))
+            lacking = wanted.items[i];
     if (lacking) {
         error_write(query.error, "%s has no series %s", store_path(query.store), lacking);
         error_list(query.error, "it has", stored.items, stored.count);

@@ -103,13 +103,15 @@ const struct flag summary_flags[] = {
 
 const struct flag chart_flags[] = {
     {"kind", 'k', FLAG_TEXT, AT(plain.chart.kind), "KIND", "the chart, if not what suits the data",
-     NULL, "line|bar|box|histogram|cdf|tail|heatmap|scatter|timeline|history|forest|allocations"},
+     NULL,
+     "line|speedup|bar|stacked|box|histogram|cdf|tail|heatmap|scatter|timeline|history|forest|"
+     "allocations"},
     {"x", 'x', FLAG_TEXT, AT(plain.chart.x), "KEY",
      "the key along the horizontal axis; in a scatter chart, the metric"},
     {"y", 'y', FLAG_TEXT, AT(plain.chart.y), "KEY",
      "a heatmap's other key; in a scatter chart, the other metric"},
     {"series", 0, FLAG_TEXT, AT(plain.chart.series), "KEY",
-     "the key whose values are the lines or bars (default target)"},
+     "the key whose values are the lines or bars (default target); or metric, for the metrics"},
     {"baseline", 0, FLAG_TEXT, AT(baseline), "KEY=VALUE", "draw ratios to this"},
     {0},
 };
@@ -132,6 +134,19 @@ const struct flag look_flags[] = {
      "a linear one, whatever the data"},
     {"lineary", 0, FLAG_SWITCH, AT(plain.chart.y_axis.linear), NULL,
      "likewise for the vertical axis"},
+    {"values", 0, FLAG_SWITCH, AT(plain.chart.shows_values), NULL,
+     "write each value above its bar or point"},
+    {"no-hatch", 0, FLAG_SWITCH, AT(plain.chart.is_plain), NULL,
+     "plain bars and solid lines, which differ only in colour"},
+    {"columns", 0, FLAG_COUNT, AT(plain.chart.columns), "N", "so many panels side by side"},
+    {"share", 0, FLAG_LIST, AT(plain.chart.share), "AXIS,AXIS",
+     "panels of one unit get the same range on these axes", NULL, "x|y"},
+    {"legend", 0, FLAG_TEXT, AT(plain.chart.legend), "PLACE",
+     "beside the panels, or in a corner of the first", "above",
+     "above|below|right|top-left|top-right|bottom-left|bottom-right|none"},
+    {"notes", 0, FLAG_TEXT, AT(plain.chart.notes), "PLACE",
+     "where footnotes go; auto leaves them to the caption if --size has no room for them", NULL,
+     "auto|below|caption"},
     {0},
 };
 

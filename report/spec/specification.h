@@ -99,6 +99,10 @@ struct axis_layout {
 struct chart_layout {
     const char *kind, *x, *y, *series, *title, *style, *size;
     struct axis_layout x_axis, y_axis;
+    const char *legend, *notes; /* their places */
+    struct strings share;       /* the axes that the panels have in common */
+    int64_t columns;            /* of panels */
+    bool shows_values, is_plain;
 };
 
 /* The values of a key, or with the key "metric" the metrics, that stand first. */

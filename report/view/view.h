@@ -28,7 +28,5 @@ void note_warnings(const struct selection *selection, size_t first, struct table
 
 /* Adds the values that the figure draws, as CSV. */
 void figure_add_csv(const struct figure *figure, struct strbuf *csv);
-/* --all: a figure for each of the selection's benchmarks, metrics and keys that vary. */
-struct specifications all_figures(const struct selection *selection);
 
 #endif

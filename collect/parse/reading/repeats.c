@@ -17,7 +17,8 @@ bool repeats_add(struct arena *arena, struct repeats *repeats, struct meaning me
                              .unit = arena_text(arena, conversion.base),
                              .better = meaning.better,
                              .probe = meaning.probe,
-                             .exact = meaning.exact};
+                             .exact = meaning.exact,
+                             .counted = unit_counted(meaning.unit)};
     repeats->items[at].meaning.converted |= meaning.converted || conversion_scales(conversion);
     if (isfinite(value))
         *list_add(arena, &repeats->items[at]) = conversion_apply(&conversion, value);

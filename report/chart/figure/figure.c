@@ -2,54 +2,80 @@
 
 #include <math.h>
 
+#include "store/lib/base/text.h"
+
 enum { MOST_OWN_TICKS = 40 };
 
 struct figure figure_part(const struct figure *figure, size_t first, size_t count)
 {
     struct figure part = *figure;
     part.panels.items += first;
-    part.panels.count = figure->panels.count - first < count ? figure->panels.count - first : count;
+    part.panels.count = MIN(count, figure->panels.count - first);
     return part;
 }
 
 struct panel *figure_add_panel(struct figure *figure, const char *title)
 {
     struct panel *panel = list_add(figure->arena, &figure->panels);
-    *panel = (struct panel){figure, title, {.low = NAN, .high = NAN}, {.low = NAN, .high = NAN}};
+    struct axis open = {.low = NAN, .high = NAN};
+    *panel = (struct panel){.figure = figure, .title = title, .x = open, .y = open};
     return panel;
+}
+
+static void add_mark(struct panel *panel, struct layer wanted, struct mark mark)
+{
+    struct figure *figure = panel->figure;
+    struct layer *layer = NULL;
+    for (size_t at = panel->layers.count; !layer && at-- > 0;) {
+        struct layer *own = &panel->layers.items[at];
+        if (own->kind == wanted.kind && own->series == wanted.series && own->part == wanted.part)
+            layer = own;
+    }
+    if (!layer) {
+        layer = list_add(figure->arena, &panel->layers);
+        *layer = wanted;
+    }
+    *list_add(figure->arena, layer) = mark;
+    if (wanted.series != INK)
+        figure->series.items[wanted.series].layers |= 1U << wanted.kind;
 }
 
 void panel_add(struct panel *panel, enum layer_kind kind, size_t series, struct mark mark)
 {
-    struct figure *figure = panel->figure;
-    size_t at = panel->layers.count;
-    while (at && (panel->layers.items[at - 1].kind != kind ||
-                  panel->layers.items[at - 1].series != series))
-        at--;
-    struct layer *layer =
-        at ? &panel->layers.items[at - 1] : list_add(figure->arena, &panel->layers);
-    layer->kind = kind;
-    layer->series = series;
-    *list_add(figure->arena, layer) = mark;
-    if (series != INK) {
-        figure->series.items[series].shown = true;
-        figure->series.items[series].filled |= kind == LAYER_BARS || kind == LAYER_BOXES;
-    }
+    add_mark(panel, (struct layer){.kind = kind, .series = series}, mark);
 }
 
-void panel_add_interval(struct panel *panel, size_t series, bool vertical, double at, double low,
-                        double high)
+void panel_add_bar(struct panel *panel, size_t series, size_t part, struct mark mark)
 {
-    if (isfinite(low) && isfinite(high) && low < high)
-        panel_add(panel, LAYER_STROKES, series,
-                  vertical ? (struct mark){at, low, at, high} : (struct mark){low, at, high, at});
+    add_mark(panel, (struct layer){.kind = LAYER_BARS, .series = series, .part = part}, mark);
+}
+
+static bool has_interval(struct estimate estimate)
+{
+    return isfinite(estimate.low) && isfinite(estimate.high) && estimate.low < estimate.high;
+}
+
+void panel_add_upright(struct panel *panel, size_t series, double x, struct estimate estimate)
+{
+    if (has_interval(estimate))
+        panel_add(panel, LAYER_INTERVALS, series,
+                  (struct mark){.x = x, .y = estimate.low, .x2 = x, .y2 = estimate.high});
+}
+
+void panel_add_level(struct panel *panel, size_t series, double y, struct estimate estimate)
+{
+    if (has_interval(estimate))
+        panel_add(panel, LAYER_INTERVALS, series,
+                  (struct mark){.x = estimate.low, .y = y, .x2 = estimate.high, .y2 = y});
 }
 
 struct drawn *panel_record(struct panel *panel, const struct pairs *keys,
                            const struct meaning *meaning)
 {
     struct drawn *drawn = list_add(panel->figure->arena, &panel->values);
-    *drawn = (struct drawn){.keys = *keys, .metric = meaning->metric, .unit = meaning->unit};
+    *drawn = (struct drawn){.keys = *keys,
+                            .metric = meaning->stands_for ? meaning->stands_for : meaning->metric,
+                            .unit = meaning->unit};
     return drawn;
 }
 
@@ -68,11 +94,16 @@ void drawn_set_estimate(struct panel *panel, struct drawn *drawn, const char *na
     drawn_set(panel, drawn, arena_format(arena, "%s_high", name), estimate.high);
 }
 
-void axis_of_metric(struct axis *axis, const struct meaning *meaning)
+const char *axis_unit_name(struct arena *arena, const struct axis *axis, const char *scaled)
 {
-    axis->name = meaning->metric;
-    axis->unit = meaning->unit;
-    axis->better = meaning->better;
+    static const struct pair counts[] = {
+        {"k", "thousands"}, {"M", "millions"}, {"G", "billions"}, {"/s", "1/s"}};
+    if (axis->counted && text_equal(axis->unit, "1/s"))
+        return arena_format(arena, "%.*s%s/s", (int)strcspn(scaled, "/"), scaled, axis->counted);
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (text_equal(scaled, counts[i].name) && !text_equal(scaled, axis->unit))
+            return counts[i].value;
+    return arena_text(arena, scaled);
 }
 
 void axis_of_categories(struct figure *figure, struct axis *axis, const char *name,
@@ -113,21 +144,33 @@ void axis_of_numbers(struct figure *figure, struct axis *axis, const char *name,
             (struct tick){values[i], short_number(figure->arena, values[i], binary)};
 }
 
-bool panel_extent(const struct panel *panel, bool vertical, bool positive, double *low,
-                  double *high)
+static void widen(struct extent *extent, double value, bool positive)
 {
-    *low = INFINITY;
-    *high = -INFINITY;
+    if (positive && value <= 0)
+        return;
+    extent->low = fmin(extent->low, value);
+    extent->high = fmax(extent->high, value);
+}
+
+struct extent panel_extent(const struct panel *panel, bool vertical, bool positive)
+{
+    struct extent extent = {.low = INFINITY, .high = -INFINITY};
     FOR_EACH (layer, &panel->layers) {
-        bool has_two = layer->kind >= LAYER_BARS && layer->kind <= LAYER_RULES;
-        for (size_t j = 0; j < layer->count << has_two; j++) {
-            const struct mark *mark = &layer->items[j >> has_two];
-            double value = has_two && j % 2 ? (vertical ? mark->y2 : mark->x2)
-                           : vertical       ? mark->y
-                                            : mark->x;
-            *low = positive && value <= 0 ? *low : fmin(*low, value);
-            *high = positive && value <= 0 ? *high : fmax(*high, value);
+        enum layer_kind kind = layer->kind;
+        bool has_two_ends = kind != LAYER_LINE && kind < LAYER_DOTS;
+        if (kind == LAYER_GUIDE || kind == LAYER_IDEAL || kind == LAYER_VALUES)
+            continue;
+        FOR_EACH (mark, layer) {
+            widen(&extent, vertical ? mark->y : mark->x, positive);
+            if (has_two_ends)
+                widen(&extent, vertical ? mark->y2 : mark->x2, positive);
         }
     }
-    return *low <= *high;
+    return extent;
+}
+
+bool panel_spreads(const struct panel *panel, bool vertical, double factor)
+{
+    struct extent extent = panel_extent(panel, vertical, false);
+    return extent.low > 0 && extent.high > factor * extent.low;
 }

@@ -14,15 +14,31 @@ static const char slides[] = {
 #include "data/styles/slides.inc"
     '\0'};
 
-static bool read_list(struct arena *arena, char *value, bool of_colors, struct strings *list,
-                      struct error *error)
+static bool is_color(const char *word)
+{
+    uint32_t rgb;
+    return color_parse(word, &rgb);
+}
+
+static bool is_point_type(const char *word)
+{
+    int64_t type;
+    return integer_parse(word, &type);
+}
+
+static bool is_hatch(const char *word)
+{
+    bool repeats = !word[1] || (word[1] == word[0] && !word[2]);
+    return text_equal(word, "none") || (strchr("/\\x-|+", *word) && repeats);
+}
+
+static bool read_list(struct arena *arena, char *value, bool (*is_valid)(const char *word),
+                      const char *what, struct strings *list, struct error *error)
 {
     *list = (struct strings){0};
     for (const char *word; (word = strsep(&value, " \t"));) {
-        uint32_t rgb;
-        int64_t type;
-        if (*word && !(of_colors ? color_parse(word, &rgb) : integer_parse(word, &type)))
-            return error_set(error, "\"%s\" is no %s", word, of_colors ? "colour" : "point type");
+        if (*word && !is_valid(word))
+            return error_set(error, "\"%s\" is no %s", word, what);
         if (*word)
             strings_add(arena, list, word);
     }
@@ -32,8 +48,8 @@ static bool read_list(struct arena *arena, char *value, bool of_colors, struct s
 static bool read_setting(struct arena *arena, char *line, struct style *style, struct error *error)
 {
     static const char *const names[] = {
-        "font_size", "line_width",     "point_size", "panel_width", "panel_height",
-        "widest",    "png_resolution", "font",       "palette",     "markers"};
+        "font_size",      "line_width", "point_size", "panel_width", "panel_height", "widest",
+        "png_resolution", "font",       "palette",    "markers",     "hatches"};
     double *const numbers[] = {&style->font_size,     &style->line_width,   &style->point_size,
                                &style->panel_width,   &style->panel_height, &style->widest,
                                &style->png_resolution};
@@ -48,9 +64,14 @@ static bool read_setting(struct arena *arena, char *line, struct style *style, s
                    error_set(error, "%s must be a number above 0", name);
     if (value && text_equal(name, "font"))
         return (style->font = value);
-    if (value && (text_equal(name, "palette") || text_equal(name, "markers")))
-        return read_list(arena, value, *name == 'p',
-                         *name == 'p' ? &style->palette : &style->markers, error);
+    if (value && text_equal(name, "palette"))
+        return read_list(arena, value, is_color, "colour", &style->palette, error);
+    if (value && text_equal(name, "markers"))
+        return read_list(arena, value, is_point_type, "point type", &style->markers, error);
+    if (value && text_equal(name, "hatches"))
+        return read_list(arena, value, is_hatch,
+                         "hatch; write none, or one of / \\ x - | + once or twice", &style->hatches,
+                         error);
     error_write(error, "expected NAME = VALUE, not \"%.60s\"", name);
     error_list(error, "the names are", names, COUNT_OF(names));
     return false;

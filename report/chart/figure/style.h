@@ -8,7 +8,7 @@
 struct style {
     const char *font;
     double font_size, line_width, point_size, panel_width, panel_height, widest, png_resolution;
-    struct strings palette, markers;
+    struct strings palette, markers, hatches;
     double width, height; /* of the whole figure in inches, or 0 */
 };
 

@@ -3,29 +3,25 @@
 #include <unistd.h>
 
 #include "store/lib/system/file.h"
-#include "store/lib/system/guard.h"
 #include "store/lib/system/message.h"
-#include "store/lib/system/path.h"
 
 enum { USUAL_COLUMNS = 100, LEAST_COLUMNS = 40 };
 
-static struct layout lay_out(const struct figure *figure, struct style *style, enum medium medium)
+static struct layout lay_out(const struct figure *figure, const struct style *style,
+                             enum medium medium)
 {
-    const double letter = 0.07, line = 0.14;
     if (medium != MEDIUM_TEXT)
-        return layout_figure(figure, style, 0, 0);
+        return layout_figure(figure, style);
     size_t columns = terminal_columns(STDOUT_FILENO);
-    style->width = (double)(columns >= LEAST_COLUMNS ? columns - 1 : USUAL_COLUMNS) * letter;
-    style->height = 0;
-    style->panel_height = 20 * line;
-    return layout_figure(figure, style, letter, line);
+    return layout_in_characters(figure, columns >= LEAST_COLUMNS ? columns - 1 : USUAL_COLUMNS);
 }
 
 static struct picture *add_picture(struct pictures *pictures, const struct figure *figure,
-                                   struct style style, enum medium medium, struct error *error)
+                                   const struct style *style, enum medium medium,
+                                   struct error *error)
 {
     struct arena *arena = &pictures->arena;
-    struct layout layout = lay_out(figure, &style, medium);
+    struct layout layout = lay_out(figure, style, medium);
     if (layout.cramped) {
         error_write(error,
                     "--size leaves no room for %zu panel%s and the text; make it higher, or give "
@@ -35,12 +31,14 @@ static struct picture *add_picture(struct pictures *pictures, const struct figur
     }
     struct picture *picture = list_add(arena, pictures);
     struct strbuf terminal = {0}, script = {0};
-    medium_add_terminal(medium, &style, &layout, &terminal);
-    script_add_figure(figure, &style, &layout, medium, &script);
+    medium_add_terminal(medium, style, &layout, &terminal);
+    script_add_figure(figure, style, &layout, medium, &script);
     *picture = (struct picture){.medium = medium,
                                 .terminal = strbuf_finish(&terminal, arena),
                                 .script = strbuf_finish(&script, arena),
-                                .caption = strings_join(arena, &figure->notes, " ")};
+                                .caption = strings_join(arena, &layout.caption, " ")};
+    FOR_EACH (warning, &layout.warnings)
+        strings_add(arena, &picture->warnings, arena_text(arena, *warning));
     return picture;
 }
 
@@ -50,7 +48,7 @@ const struct picture *pictures_add(struct pictures *pictures, const struct figur
     enum medium medium;
     if (!medium_of(path, &medium, error))
         return NULL;
-    struct picture *picture = add_picture(pictures, figure, *style, medium, error);
+    struct picture *picture = add_picture(pictures, figure, style, medium, error);
     if (picture)
         picture->path = arena_text(&pictures->arena, path);
     return picture;
@@ -72,14 +70,6 @@ const char *picture_graphics_path(struct arena *arena, const struct picture *pic
         return NULL;
     int stem = (int)(strlen(picture->path) - strlen(media[MEDIUM_TEX].ending));
     return arena_format(arena, "%.*s-graphics.pdf", stem, picture->path);
-}
-
-bool picture_check_files(const struct picture *picture, struct error *error)
-{
-    SCOPED(arena) arena = {0};
-    const char *graphics = picture_graphics_path(&arena, picture);
-    return (!picture->path || guard_check(picture->path, error)) &&
-           (!graphics || guard_check(graphics, error));
 }
 
 bool pictures_write(const struct pictures *pictures, struct error *error)
@@ -114,7 +104,7 @@ bool figure_render(const struct figure *figure, const struct style *style, enum 
                    struct strbuf *bytes, struct error *error)
 {
     SCOPED(pictures) pictures = {0};
-    const struct picture *picture = add_picture(&pictures, figure, *style, medium, error);
+    const struct picture *picture = add_picture(&pictures, figure, style, medium, error);
     if (!picture || !pictures_render(&pictures, error))
         return false;
     strbuf_add_bytes(bytes, picture->bytes.text, picture->bytes.length);

@@ -42,8 +42,6 @@ void pictures_release(struct pictures *pictures);
 
 /* The file that goes with a .tex picture, or NULL for another format. */
 const char *picture_graphics_path(struct arena *arena, const struct picture *picture);
-/* Fails if writing the picture would harm a store or an input. */
-bool picture_check_files(const struct picture *picture, struct error *error);
 /* Adds the script from which gnuplot draws the picture into `output`, or to its standard output. */
 void picture_add_script(const struct picture *picture, const char *output, struct strbuf *script);
 

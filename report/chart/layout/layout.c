@@ -1,239 +1,282 @@
-#include "report/chart/layout/layout.h"
-
+/* The figure as a whole: its size, and the title, legend and notes around the grid of panels. */
 #include <math.h>
 
-#include "store/lib/base/utf8.h"
+#include "report/chart/layout/dressing.h"
 
-enum { MOST_BARS_IN_A_COLUMN = 32 };
+/* In a figure of a given size, text gives way until the data have this share of the area. */
+#define WANTED_DATA_SHARE 0.505
+#define SMALLER_LETTERS 0.9375
+/* Each as a share of the font's size. */
+#define LINE_HEIGHT 1.15
+#define GAP 0.3
+#define NARROWEST_PANEL 17.0
+#define LOWEST_PANEL 13.0
+#define NARROWEST_BAR 0.75
 
-/* Of the font's size. DejaVu Sans is wide, so other fonts fit too. */
-#define LETTER_WIDTH 0.6
-#define LINE_HEIGHT 1.3
-#define SLANT 0.7071
+enum { MOST_BARS_IN_A_COLUMN = 32, LINES_AROUND_AREA = 4, TERMINAL_LINES = 20 };
 
-enum { LEGEND_MARK_LETTERS = 6, NARROWEST_PANEL_LETTERS = 32 };
-
-size_t line_count(const char *text)
-{
-    size_t count = text && *text;
-    for (; text && (text = strchr(text, '\n')); text++)
-        count++;
-    return count;
-}
-
-/* Breaks lines at spaces where it can, and elsewhere where it must. */
-static const char *wrapped(struct arena *arena, const char *raw, double letters)
-{
-    SCOPED(strbuf) visible = {0}, out = {0};
-    size_t line = 0, space = 0;
-    if (!raw)
-        return NULL;
-    utf8_add_visible(&visible, raw);
-    for (const char *at = visible.text; *at; at++) {
-        if ((*at & 0xc0) != 0x80 && out.length > line &&
-            (double)utf8_width(out.text + line) >= fmax(letters, 8) && *at != ' ') {
-            if (space <= line) {
-                space = out.length;
-                strbuf_add_char(&out, ' ');
-            }
-            out.text[space] = '\n';
-            line = space + 1;
-        }
-        space = *at == ' ' ? out.length : space;
-        strbuf_add_char(&out, *at);
-    }
-    return strbuf_finish(&out, arena);
-}
-
-static const char *axis_label(struct arena *arena, const char *name, enum direction better,
-                              double letters)
-{
-    if (!name || !better)
-        return wrapped(arena, name, letters);
-    const char *joined = arena_format(arena, "%s, %s is better", name, direction_name(better));
-    return (double)utf8_width(joined) <= letters
-               ? wrapped(arena, joined, letters)
-               : arena_format(arena, "%s\n%s is better", wrapped(arena, name, letters),
-                              direction_name(better));
-}
-
-static double widest_tick(const struct settled_axis *axis)
-{
-    size_t widest = 0;
-    FOR_EACH (tick, &axis->ticks)
-        widest = MAX(widest, utf8_width(tick->label));
-    return (double)widest;
-}
-
-/*
- * Drops the labels that would touch the last one kept. `each` is a label's extent, or 0 for its
- * width.
- */
-static size_t thin_ticks(struct settled_axis *axis, double length, double letter, double each,
-                         bool drop)
-{
-    size_t kept = 0;
-    double reached = -INFINITY;
-    for (size_t i = 0; i < axis->ticks.count; i++) {
-        double at = axis_share(axis, axis->ticks.items[i].at) * length,
-               half =
-                   (each ? each : ((double)utf8_width(axis->ticks.items[i].label) + 0.8) * letter) /
-                   2;
-        if (at - half < reached)
-            continue;
-        reached = at + half;
-        axis->ticks.items[drop ? kept : i] = axis->ticks.items[i];
-        kept++;
-    }
-    axis->ticks.count = drop ? kept : axis->ticks.count;
-    return kept;
-}
-
-struct margins {
-    double left, right, bottom, top;
+struct attempt {
+    bool shows_notes;
+    enum economy economy;
 };
 
-static struct margins dress_panel(const struct figure *figure, const struct panel *panel,
-                                  const struct layout *layout, double width, double height,
-                                  bool can_slant, struct placed_panel *placed)
+/* The style's lengths, in points. */
+struct paper {
+    struct lettering lettering;
+    double width, height; /* 0 where they are left open */
+    double panel_width, panel_height, widest;
+};
+
+static double needed_width(const struct figure *figure, const struct paper *paper)
 {
-    struct arena *arena = figure->arena;
-    struct settled_axis *x = &placed->x, *y = &placed->y;
-    *x = axis_settle(arena, panel, false);
-    *y = axis_settle(arena, panel, true);
-    y->label = axis_label(arena, y->label, panel->y.better,
-                          (height - 2.5 * layout->line) / layout->letter);
-    y->depth = (widest_tick(y) + 1.5) * layout->letter;
-    struct margins margins = {y->depth +
-                                  ((double)line_count(y->label) + 0.5) * layout->line * can_slant,
-                              2 * layout->letter};
-    double length = fmax(width - margins.left - margins.right, width / 4);
-    x->slanted = can_slant && panel->x.exact &&
-                 thin_ticks(x, length, layout->letter, 0, false) < x->ticks.count;
-    thin_ticks(x, length, layout->letter, x->slanted ? layout->line * 1.1 : 0, true);
-    x->depth =
-        x->slanted ? widest_tick(x) * layout->letter * SLANT + layout->line : 1.4 * layout->line;
-    FOR_EACH (tick, &x->ticks) {
-        double reach =
-                   (double)utf8_width(tick->label) * layout->letter * (x->slanted ? SLANT : 0.5),
-               at = axis_share(x, tick->at) * length;
-        margins.left = fmax(margins.left, reach - at + layout->letter);
-        margins.right = x->slanted ? margins.right
-                                   : fmax(margins.right, reach - (length - at) + layout->letter);
+    double needed = NARROWEST_PANEL * paper->lettering.size;
+    FOR_EACH (panel, &figure->panels) {
+        size_t bars = 0;
+        FOR_EACH (layer, &panel->layers)
+            if (panel->x.exact && !layer->part &&
+                (layer->kind == LAYER_BARS || layer->kind == LAYER_BOXES))
+                bars += layer->count;
+        needed = fmax(needed, (double)bars * NARROWEST_BAR * paper->lettering.size);
+        if (panel->wide || bars > MOST_BARS_IN_A_COLUMN)
+            return paper->widest;
     }
-    x->label = axis_label(arena, x->label, panel->x.better, length / layout->letter);
-    placed->title =
-        wrapped(arena,
-                can_slant || !y->label
-                    ? panel->title
-                    : arena_format(arena, "%s%s%s", panel->title ? panel->title : "",
-                                   panel->title ? ": " : "", axis_settle(arena, panel, true).label),
-                length / layout->letter);
-    margins.bottom = x->depth + ((double)line_count(x->label) + 0.3) * layout->line;
-    margins.top = ((double)line_count(placed->title) + 0.6) * layout->line;
+    return needed;
+}
+
+/* Those that squeeze the panels least. */
+static size_t columns_within(const struct paper *paper, size_t count, double needed)
+{
+    size_t best = 1;
+    double most = 0;
+    for (size_t rows = count; rows > 0; rows--) {
+        size_t columns = (count + rows - 1) / rows;
+        double ease = fmin(paper->width / (double)columns / needed,
+                           paper->height / (double)rows / (LOWEST_PANEL * paper->lettering.size));
+        best = ease > most ? columns : best;
+        most = fmax(most, ease);
+    }
+    return best;
+}
+
+static struct grid_request plan_grid(const struct figure *figure, const struct paper *paper)
+{
+    size_t count = figure->panels.count, asked = MIN(figure->arrangement.columns, count);
+    size_t columns = count == 4 ? 2 : MIN(count, 3);
+    double needed = needed_width(figure, paper);
+    double natural = fmax(paper->panel_width, needed) * (double)(asked ? asked : columns);
+    struct grid_request request = {.width =
+                                       paper->width ? paper->width : fmin(natural, paper->widest),
+                                   .may_widen = !paper->width};
+    while (columns > 1 && request.width / (double)columns < needed)
+        columns--;
+    if (paper->height)
+        columns = columns_within(paper, count, needed);
+    request.columns = asked ? asked : columns;
+    request.area_height = paper->panel_height * (request.columns > 2 ? 0.9 : 1) -
+                          LINES_AROUND_AREA * paper->lettering.line;
+    return request;
+}
+
+static double legend_room(const struct figure *figure, const struct grid_request *request)
+{
+    enum legend_place place = figure->arrangement.legend;
+    if (request->may_widen && place == LEGEND_RIGHT)
+        return request->width;
+    if (place == LEGEND_ABOVE || place == LEGEND_BELOW)
+        return request->width - 2;
+    return 0.4 * request->width / (place == LEGEND_RIGHT ? 1 : (double)request->columns);
+}
+
+/* The room around the grid. */
+static struct box margins_for_legend(const struct figure *figure, const struct layout *layout)
+{
+    struct box frame = layout->legend.frame, margins = {0};
+    enum legend_place place = layout->legend.count ? figure->arrangement.legend : LEGEND_NONE;
+    double air = layout->lettering.cell ? 0 : layout->lettering.gap;
+    if (place == LEGEND_ABOVE)
+        margins.top = frame.top + air;
+    if (place == LEGEND_BELOW)
+        margins.bottom = frame.top + air;
+    if (place == LEGEND_RIGHT)
+        margins.right = frame.right + layout->lettering.size;
     return margins;
 }
 
-static double place_legend(const struct figure *figure, struct layout *layout)
+static void place_legend(const struct figure *figure, struct layout *layout, struct box grid)
 {
-    size_t count = 0, widest = 0;
-    FOR_EACH (series, &figure->series) {
-        if (series->shown && series->name) {
-            count++;
-            widest = MAX(widest, utf8_width(series->name));
-        }
-    }
-    if (!count)
-        return 0;
-    layout->legend_step = (double)(widest + LEGEND_MARK_LETTERS) * layout->letter;
-    size_t most = (size_t)fmax(layout->width / layout->legend_step, 1),
-           rows = (count + most - 1) / most;
-    layout->legend_columns = (count + rows - 1) / rows;
-    layout->legend_left =
-        fmax((layout->width - (double)layout->legend_columns * layout->legend_step) / 2, 0) +
-        layout->letter;
-    return ((double)rows + 0.3) * layout->line;
+    struct legend *legend = &layout->legend;
+    struct box first = layout->panels[0].area;
+    enum legend_place place = figure->arrangement.legend;
+    double width = legend->frame.right, height = legend->frame.top,
+           inset = layout->lettering.size / 2;
+    /* Above the areas rather than the whole, as far as it fits. */
+    double middle = (first.left + layout->width) / 2;
+    double centred = fmax(fmin(middle - width / 2, layout->width - width - 1), 1);
+    double air = layout->lettering.cell ? 0 : layout->lettering.gap / 2;
+    bool is_left = place == LEGEND_TOP_LEFT || place == LEGEND_BOTTOM_LEFT;
+    bool is_top = place == LEGEND_TOP_LEFT || place == LEGEND_TOP_RIGHT;
+    legend->covers_data = place > LEGEND_RIGHT;
+    if (place == LEGEND_ABOVE)
+        legend_move(legend, centred, grid.top + air);
+    else if (place == LEGEND_BELOW)
+        legend_move(legend, centred, grid.bottom - height - air);
+    else if (place == LEGEND_RIGHT)
+        legend_move(legend, grid.right + inset, fmax(first.top - height, 0));
+    else
+        legend_move(legend, is_left ? first.left + inset : first.right - inset - width,
+                    is_top ? first.top - height : first.bottom + inset);
 }
 
-static size_t choose_columns(const struct figure *figure, const struct style *style,
-                             struct layout *layout)
+static void add_block(const struct figure *figure, struct layout *layout, const char *text,
+                      double top, enum alignment alignment)
 {
-    size_t count = figure->panels.count, columns = count <= 3 ? count : count == 4 ? 2 : 3;
-    double needed = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct panel *panel = &figure->panels.items[i];
-        size_t bars = 0;
-        FOR_EACH (layer, &panel->layers)
-            bars += layer->kind == LAYER_BARS || layer->kind == LAYER_BOXES ? layer->count : 0;
-        needed = fmax(needed, panel->wide || bars > MOST_BARS_IN_A_COLUMN
-                                  ? style->widest
-                                  : fmax(panel->x.exact ? (double)bars * layout->letter * 1.3 : 0,
-                                         NARROWEST_PANEL_LETTERS * layout->letter));
-    }
-    FOR_EACH (series, &figure->series)
-        if (series->name)
-            layout->width =
-                fmax(layout->width,
-                     (double)(utf8_width(series->name) + LEGEND_MARK_LETTERS + 1) * layout->letter);
-    layout->width =
-        style->width ? style->width
-                     : fmax(layout->width, fmin(fmax(style->panel_width, needed) * (double)columns,
-                                                style->widest));
-    while (columns > 1 && layout->width / (double)columns < needed)
-        columns--;
-    return columns ? columns : 1;
+    texts_add_lines(figure->arena, &layout->lettering, &layout->texts,
+                    (struct placed_text){.text = text,
+                                         .x = alignment == ALIGN_LEFT ? 1 : layout->width / 2,
+                                         .y = top - layout->lettering.line / 2,
+                                         .alignment = alignment});
 }
 
-struct layout layout_figure(const struct figure *figure, const struct style *style, double letter,
-                            double line)
+static const char *block_of(const struct figure *figure, const struct lettering *lettering,
+                            const char *text, double width)
+{
+    text = text_visible(figure->arena, text);
+    return text ? text_wrapped(figure->arena, lettering, text, width - lettering->size) : NULL;
+}
+
+static double block_height(const struct lettering *lettering, const char *block)
+{
+    double air = block && !lettering->cell ? lettering->gap : 0;
+    return (double)line_count(block) * lettering->line + air;
+}
+
+static void tell_shortfall(struct arena *arena, const struct shortfall *shortfall,
+                           struct layout *layout)
+{
+    const struct strings *shortened = &shortfall->explanations;
+    strings_add_all(arena, &layout->caption, &shortfall->directions);
+    strings_add_all(arena, &layout->caption, shortened);
+    if (shortened->count)
+        strings_add_format(arena, &layout->warnings,
+                           "%zu label%s shortened to fit; --names gives shorter names, and --size "
+                           "more room. %s",
+                           shortened->count, shortened->count == 1 ? " is" : "s are",
+                           shortened->items[0]);
+    if (shortfall->names)
+        strings_add_format(arena, &layout->warnings,
+                           "an axis has no room for %zu of its names; choose fewer points with "
+                           "--where, or a larger --size",
+                           shortfall->names);
+    if (shortfall->values)
+        strings_add_format(arena, &layout->warnings,
+                           "the figure has no room for %zu of its values; --csv writes them all",
+                           shortfall->values);
+}
+
+static void finish_panels(const struct figure *figure, struct layout *layout, double raised)
+{
+    for (size_t i = 0; i < figure->panels.count; i++) {
+        struct box *area = &layout->panels[i].area;
+        area->bottom += raised;
+        area->top += raised;
+        layout->data_share += (area->right - area->left) * (area->top - area->bottom) /
+                              layout->width / layout->height;
+    }
+}
+
+static struct layout try_layout(const struct figure *figure, const struct paper *paper,
+                                struct attempt attempt)
 {
     struct arena *arena = figure->arena;
-    struct layout layout = {.line = line ? line : style->font_size * LINE_HEIGHT / 72,
-                            .letter = letter ? letter : style->font_size * LETTER_WIDTH / 72,
-                            .panels =
-                                arena_new(arena, figure->panels.count, sizeof *layout.panels)};
-    size_t columns = choose_columns(figure, style, &layout),
-           rows = (figure->panels.count + columns - 1) / columns;
-    layout.title = wrapped(arena, figure->title, layout.width / layout.letter - 4);
-    layout.notes = figure->notes.count ? wrapped(arena, strings_join(arena, &figure->notes, " "),
-                                                 layout.width / layout.letter - 2)
-                                       : NULL;
-    double above = (layout.title ? (double)line_count(layout.title) + 0.4 : 0.2) * layout.line,
-           below = layout.notes ? ((double)line_count(layout.notes) + 0.3) * layout.line : 0;
-    double legend = place_legend(figure, &layout), width = layout.width / (double)columns;
-    double height = style->height ? (style->height - above - legend - below) / (double)rows
-                                  : style->panel_height * (columns > 2 ? 0.9 : 1);
-    struct margins most = {0};
-    double area = 0;
-    for (size_t i = 0; i < figure->panels.count; i++) {
-        struct margins own = dress_panel(figure, &figure->panels.items[i], &layout, width, height,
-                                         !letter, &layout.panels[i]);
-        most = (struct margins){fmax(most.left, own.left), fmax(most.right, own.right),
-                                fmax(most.bottom, own.bottom), fmax(most.top, own.top)};
-        area = fmax(area, figure->panels.items[i].y.exact
-                              ? (double)layout.panels[i].y.ticks.count * layout.line * 1.25 *
-                                    fmax(figure->panels.items[i].y.lines_each, 1)
-                              : 0);
-    }
-    /* Unless a size was asked for, text makes the figure larger, not its marks smaller. */
-    if (!style->height)
-        height = fmax(height - 4.3 * layout.line, area) + most.top + most.bottom;
-    if (!style->width && most.left + most.right > width * 0.6) {
-        width = (most.left + most.right) / 0.6;
-        layout.width = width * (double)columns;
-    }
-    layout.height = style->height ? style->height : above + legend + height * (double)rows + below;
-    layout.legend_top = layout.height - above;
-    for (size_t i = 0; i < figure->panels.count; i++) {
-        struct placed_panel *placed = &layout.panels[i];
-        size_t column = i % columns, row = i / columns;
-        placed->left = (double)column * width + fmin(most.left, width * 0.7);
-        placed->right = (double)(column + 1) * width - fmin(most.right, width * 0.1);
-        placed->top = layout.legend_top - legend - (double)row * height - most.top;
-        placed->bottom = placed->top - (height - most.top - most.bottom);
-        layout.cramped |= placed->top - placed->bottom < 2 * layout.line;
-        thin_ticks(&placed->y, placed->top - placed->bottom, layout.letter, layout.line * 0.95,
-                   true);
-    }
+    const struct lettering *lettering = &paper->lettering;
+    struct layout layout = {.lettering = *lettering};
+    struct shortfall of_legend = {0}, shortfall = {0};
+    struct grid_request request = plan_grid(figure, paper);
+    const char *title = block_of(figure, lettering, figure->title, request.width);
+    const char *notes = attempt.shows_notes ? strings_join(arena, &figure->notes, " ") : NULL;
+    notes = block_of(figure, lettering, notes, request.width);
+    layout.legend = legend_arrange(figure, lettering, legend_room(figure, &request), &of_legend);
+
+    struct box around = margins_for_legend(figure, &layout);
+    around.top += block_height(lettering, title);
+    around.bottom += block_height(lettering, notes);
+    request.width -= request.may_widen ? 0 : around.right;
+    request.height = paper->height ? fmax(paper->height - around.top - around.bottom, 1) : 0;
+    request.economy = attempt.economy;
+    struct box grid = grid_arrange(figure, request, &layout, &shortfall);
+    grid.bottom += around.bottom;
+    grid.top += around.bottom;
+    layout.width = paper->width ? paper->width : grid.right + around.right;
+    layout.height = paper->height ? paper->height : grid.top + around.top;
+    layout.cramped |= layout.legend.frame.top > layout.height;
+
+    finish_panels(figure, &layout, around.bottom);
+    place_legend(figure, &layout, grid);
+    add_block(figure, &layout, title, layout.height, ALIGN_CENTRE);
+    add_block(figure, &layout, notes, (double)line_count(notes) * lettering->line, ALIGN_LEFT);
+    strings_add_all(arena, &layout.caption, &figure->notes);
+    strings_add_all(arena, &shortfall.explanations, &of_legend.explanations);
+    tell_shortfall(arena, &shortfall, &layout);
     return layout;
+}
+
+static struct lettering lettering_of_size(double size)
+{
+    return (struct lettering){.size = size, .line = LINE_HEIGHT * size, .gap = GAP * size};
+}
+
+/* Letters shrink by a sixteenth only if that suffices, since a paper's figures should match. */
+static struct layout try_smaller_too(const struct figure *figure, const struct paper *paper,
+                                     struct attempt attempt)
+{
+    struct layout layout = try_layout(figure, paper, attempt);
+    if (layout.data_share >= WANTED_DATA_SHARE)
+        return layout;
+    struct paper smaller = *paper;
+    smaller.lettering = lettering_of_size(paper->lettering.size * SMALLER_LETTERS);
+    struct layout tighter = try_layout(figure, &smaller, attempt);
+    return tighter.data_share >= WANTED_DATA_SHARE ? tighter : layout;
+}
+
+/* Notes give way first, since a caption can have them, and long names last. */
+static struct layout fit_layout(const struct figure *figure, const struct paper *paper)
+{
+    enum notes_place notes = figure->arrangement.notes;
+    struct attempt attempt = {.shows_notes = notes != NOTES_IN_CAPTION};
+    struct layout layout = try_layout(figure, paper, attempt);
+    if (!paper->height || layout.data_share >= WANTED_DATA_SHARE)
+        return layout;
+    attempt.shows_notes = notes == NOTES_BELOW;
+    layout = try_smaller_too(figure, paper, attempt);
+    while (layout.data_share < WANTED_DATA_SHARE && attempt.economy++ < SHORT_NAMES) {
+        struct layout terser = try_smaller_too(figure, paper, attempt);
+        layout = terser.data_share > layout.data_share ? terser : layout;
+    }
+    if (notes == NOTES_IF_ROOM && figure->notes.count)
+        strings_add_format(figure->arena, &layout.warnings,
+                           "the footnotes have no room at this size, so they belong in the "
+                           "caption: %s",
+                           strings_join(figure->arena, &figure->notes, " "));
+    return layout;
+}
+
+struct layout layout_figure(const struct figure *figure, const struct style *style)
+{
+    struct paper paper = {.lettering = lettering_of_size(style->font_size),
+                          .width = style->width * POINTS_PER_INCH,
+                          .height = style->height * POINTS_PER_INCH,
+                          .panel_width = style->panel_width * POINTS_PER_INCH,
+                          .panel_height = style->panel_height * POINTS_PER_INCH,
+                          .widest = style->widest * POINTS_PER_INCH};
+    return fit_layout(figure, &paper);
+}
+
+struct layout layout_in_characters(const struct figure *figure, size_t columns)
+{
+    const double cell = 5, line = 2 * cell;
+    struct paper paper = {.lettering = {.size = line, .line = line, .gap = cell, .cell = cell},
+                          .width = (double)columns * cell,
+                          .panel_height = TERMINAL_LINES * line,
+                          .widest = (double)columns * cell};
+    return fit_layout(figure, &paper);
 }

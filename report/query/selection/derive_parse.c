@@ -54,6 +54,7 @@ static bool read_head(struct arena *arena, const char *text, size_t length,
     derivation->conversion = unit_conversion(unit);
     derivation->meaning.metric = text_trim(name);
     derivation->meaning.unit = derivation->conversion.base;
+    derivation->meaning.counted = unit_counted(unit);
     return true;
 }
 

@@ -58,10 +58,11 @@ static bool is_label(struct store *store, const char *name)
 /* A report across benchmarks that asks for threads=8 also means those that have no threads. */
 static void spare_other_benchmarks(struct gathering *gathering)
 {
+    bool is_across = gathering->selection->aliases.count ||
+                     text_equal(gathering->query.spec->chart.kind, "stacked");
     FOR_EACH (filter, &gathering->filters)
-        filter->spares_others = gathering->selection->aliases.count &&
-                                !key_is_reserved(filter->key) &&
-                                !is_label(gathering->store, filter->key);
+        filter->spares_others =
+            is_across && !key_is_reserved(filter->key) && !is_label(gathering->store, filter->key);
 }
 
 static bool read_metrics(struct gathering *gathering, const struct strings *keys)

@@ -94,7 +94,7 @@ static bool walk_meaning(struct walk *walk, const struct meaning *given)
     bool exact = given->exact || (builtin && builtin->exact);
     if (known && exact == known->exact && (!given->unit || known->unit) &&
         (!given->better || given->better == known->better) && given->probe == known->probe &&
-        (!converted || known->converted))
+        (!converted || known->converted) && (!given->counted || known->counted))
         return true;
     walk->brings_news = true;
     if (!walk->extending)
@@ -102,6 +102,8 @@ static bool walk_meaning(struct walk *walk, const struct meaning *given)
     struct meaning *meaning =
         &(stored ? stored : schema_add_metric(walk->schemas, walk->schema, given->metric))->meaning;
     meaning->unit = meaning->unit ? meaning->unit : arena_text(&walk->schemas->arena, given->unit);
+    if (!meaning->counted)
+        meaning->counted = arena_text(&walk->schemas->arena, given->counted);
     meaning->better = given->better ? given->better : meaning->better;
     meaning->probe = given->probe;
     meaning->exact = exact;

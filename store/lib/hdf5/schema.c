@@ -110,6 +110,7 @@ static void read_schema(struct schemas *schemas, struct json_object *object,
         struct json_object *entry = member_value(member);
         struct stored_metric *metric = schema_add_metric(schemas, schema, member_name(member));
         metric->meaning.unit = json_get_text(&schemas->arena, json_get(entry, "unit"));
+        metric->meaning.counted = json_get_text(&schemas->arena, json_get(entry, "counted"));
         direction_parse(json_object_get_string(json_get(entry, "better")), &metric->meaning.better);
         metric->meaning.probe = json_object_get_boolean(json_get(entry, "probe"));
         metric->meaning.converted = json_object_get_boolean(json_get(entry, "converted"));
@@ -150,6 +151,7 @@ void schema_write(const struct stored_benchmark *schema, struct strbuf *out)
                       meaning->exact ? ",\"exact\":true" : "",
                       meaning->converted ? ",\"converted\":true" : "");
         json_add_text_member(out, "unit", meaning->unit);
+        json_add_text_member(out, "counted", meaning->counted);
         json_add_text_member(out, "better", direction_name(meaning->better));
         strbuf_add_char(out, '}');
     }

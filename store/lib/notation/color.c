@@ -1,5 +1,6 @@
 #include "store/lib/notation/color.h"
 
+#include <math.h>
 #include <strings.h>
 
 #include "store/lib/base/memory.h"
@@ -31,4 +32,18 @@ bool color_parse(const char *text, uint32_t *rgb)
     if (digits == 3)
         *rgb = ((*rgb & 0xf00) << 8 | (*rgb & 0xf0) << 4 | (*rgb & 0xf)) * 0x11;
     return true;
+}
+
+uint32_t color_mix(uint32_t from, uint32_t to, double share)
+{
+    uint32_t rgb = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        rgb |= (uint32_t)lround((from >> shift & 0xff) * (1 - share) + (to >> shift & 0xff) * share)
+               << shift;
+    return rgb;
+}
+
+double color_lightness(uint32_t rgb)
+{
+    return (0.299 * (rgb >> 16 & 0xff) + 0.587 * (rgb >> 8 & 0xff) + 0.114 * (rgb & 0xff)) / 0xff;
 }

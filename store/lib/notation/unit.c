@@ -123,6 +123,18 @@ bool unit_is_known(const char *unit)
     return unit && find_conversion(unit, &found);
 }
 
+const char *unit_counted(const char *unit)
+{
+    static const struct pair nouns[] = {{"op", "ops"},   {"item", "items"},    {"req", "req"},
+                                        {"msg", "msgs"}, {"messages", "msgs"}, {"it", "it"}};
+    if (!unit || !strchr(unit, '/') || !text_equal(unit_conversion(unit).base, "1/s"))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(nouns); i++)
+        if (strcasestr(unit, nouns[i].name))
+            return nouns[i].value;
+    return NULL;
+}
+
 enum direction unit_usual_direction(const char *unit)
 {
     const char *base = unit_conversion(unit).base;

@@ -30,6 +30,8 @@ static inline bool conversion_scales(struct conversion conversion)
 
 /* True if unit_conversion knows the unit. */
 bool unit_is_known(const char *unit);
+/* What a rate counts, which its base unit does not say: "ops" for Mops/s. Static, or NULL. */
+const char *unit_counted(const char *unit);
 /* For figures that other tools print: lower for times, sizes and energy, higher for rates. */
 enum direction unit_usual_direction(const char *unit);
 /* Scales by powers of ten in decimal, so that 4.2 us is the same double as 4.2e-6 s. */

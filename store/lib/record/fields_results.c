@@ -14,7 +14,7 @@ struct reader {
 
 static bool read_meaning(struct reader *reader, const char *metric, struct json_object *entry)
 {
-    static const char *const known[] = {"unit", "better", "probe", "exact", NULL};
+    static const char *const known[] = {"unit", "better", "probe", "exact", "counted", NULL};
     static const char *const directions[] = {"lower", "higher"};
     const struct fields *fields = reader->fields;
     struct meaning meaning = {.metric = arena_text(fields->arena, metric)};
@@ -24,6 +24,7 @@ static bool read_meaning(struct reader *reader, const char *metric, struct json_
         (!short_form && !fields_check(fields, "an entry of \"units\"", entry, known)) ||
         !field_text(fields, "unit", short_form ? entry : json_get(entry, "unit"), &meaning.unit) ||
         !field_choice(fields, "direction", json_get(entry, "better"), directions, 2, &better) ||
+        !field_text(fields, "counted", json_get(entry, "counted"), &meaning.counted) ||
         !field_switch(fields, "probe", json_get(entry, "probe"), &meaning.probe) ||
         !field_switch(fields, "exact", json_get(entry, "exact"), &meaning.exact))
         return false;
@@ -35,6 +36,7 @@ static bool read_meaning(struct reader *reader, const char *metric, struct json_
                          "give the metric another name",
                          metric, builtin->unit, meaning.unit);
     meaning.better = better == 0 ? BETTER_LOWER : better == 1 ? BETTER_HIGHER : BETTER_UNKNOWN;
+    meaning.counted = meaning.counted ? meaning.counted : unit_counted(meaning.unit);
     meaning.unit = conversion.base;
     meaning.converted = conversion_scales(conversion);
     *list_add(fields->arena, &reader->results->meanings) = meaning;

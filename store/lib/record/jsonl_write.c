@@ -66,6 +66,7 @@ void meanings_write(const struct meanings *meanings, struct strbuf *out)
         json_add_text_member(out, "better", direction_name(meaning->better));
         json_add_true_member(out, "probe", meaning->probe);
         json_add_true_member(out, "exact", meaning->exact);
+        json_add_text_member(out, "counted", meaning->counted);
         strbuf_add_char(out, '}');
     }
     strbuf_add_char(out, '}');

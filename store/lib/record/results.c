@@ -39,6 +39,7 @@ struct conversion results_declare(struct arena *arena, struct results *results,
         noted = list_add(arena, &results->meanings);
     *noted = meaning;
     noted->unit = conversion.base;
+    noted->counted = meaning.counted ? meaning.counted : unit_counted(meaning.unit);
     noted->converted = meaning.converted || conversion_scales(conversion);
     return conversion;
 }

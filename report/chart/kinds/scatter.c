@@ -1,11 +1,11 @@
 /* One metric against another: a point for each target, with the intervals of both medians. */
 
-#include "report/chart/chart.h"
+#include "report/chart/charting.h"
 
 /* Here --x and --y name metrics. Where one is missing, --metric or a usual one stands in. */
 static bool specify(struct arena *arena, struct specification *spec, struct error *error)
 {
-    const char *const named[] = {spec->chart.x, spec->chart.y}, *const usual[] = {"peak_rss",
+    const char *const named[] = {spec->chart.x, spec->chart.y}, *const usual[] = {"memory",
                                                                                   "wall_time"};
     struct strings given = spec->scope.metrics;
     (void)error;
@@ -20,6 +20,15 @@ static bool specify(struct arena *arena, struct specification *spec, struct erro
     return true;
 }
 
+/* The memory, which for a server is the server's; or else the last metric. */
+static const struct sample *usual_across(const struct group *group)
+{
+    const struct sample *memory = group_sample(group, alias_resolve(group->benchmark, "memory"));
+    return memory && memory != group->samples.items
+               ? memory
+               : &group->samples.items[group->samples.count - 1];
+}
+
 static bool make(struct charting *charting)
 {
     const struct selection *selection = charting->selection;
@@ -28,19 +37,21 @@ static bool make(struct charting *charting)
         bool named = selection->spec->scope.metrics.count > 0;
         if (group->samples.count < 2 || !group->ok)
             continue;
-        const struct sample *x = &group->samples.items[named ? 0 : group->samples.count - 1],
+        const struct sample *x = named ? &group->samples.items[0] : usual_across(group),
                             *y = &group->samples.items[named];
         struct estimate across = sample_median(x), up = sample_median(y);
         struct pairs keys =
             keys_without(charting->arena, &group->keys, charting_series_key(charting), NULL);
         struct panel *panel = charting_panel(charting, &keys, "");
-        size_t series = charting_series(charting, &group->keys);
-        axis_of_metric(&panel->x, x->meaning);
-        axis_of_metric(&panel->y, y->meaning);
+        size_t series = charting_series(charting, &group->keys, NULL);
+        charting_name_axis(charting, &panel->x, x->meaning);
+        charting_name_axis(charting, &panel->y, y->meaning);
         panel->x.from_zero = panel->y.from_zero = true;
         panel_add(panel, LAYER_POINTS, series, (struct mark){across.value, up.value});
-        panel_add_interval(panel, series, true, across.value, up.low, up.high);
-        panel_add_interval(panel, series, false, up.value, across.low, across.high);
+        panel_add_upright(panel, series, across.value, up);
+        panel_add_level(panel, series, up.value, across);
+        drawn_set_estimate(panel, panel_record(panel, &group->keys, x->meaning), "median", across);
+        drawn_set_estimate(panel, panel_record(panel, &group->keys, y->meaning), "median", up);
     }
     charting_note_failures(charting);
     return charting->figure->panels.count ||

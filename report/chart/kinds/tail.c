@@ -2,12 +2,10 @@
  */
 #include <math.h>
 
-#include "report/chart/chart.h"
+#include "report/chart/charting.h"
 #include "report/stats/order.h"
 
 #define LOG_SPREAD 10
-/* The series' bars stand side by side within this factor, so that none hides another. */
-#define BARS_WIDTH 1.2
 
 /* The name of the percentile that one sample in so many exceeds, if it has a tick; or NULL. */
 static const char *tick_label(struct arena *arena, uint64_t one_in)
@@ -31,28 +29,29 @@ static void add_tick(struct arena *arena, struct axis *axis, double at, const ch
 static void add_curve(struct charting *charting, const struct curve *curve)
 {
     struct panel *panel = charting_curve_panel(charting, curve);
-    size_t series = charting_series(charting, &curve->keys);
-    double named_series = MAX(1, (double)charting->figure->series.count - 1);
-    double aside = pow(BARS_WIDTH, ((double)series + 0.5) / named_series - 0.5);
+    size_t series = charting_series(charting, &curve->keys, NULL);
     FOR_EACH (step, &curve->tail) {
         const char *label = tick_label(charting->arena, step->one_in);
         order_sort(step->items, step->count);
         double least = step->items[0], greatest = step->items[step->count - 1];
         struct mark mark = {.x = (double)step->one_in, .y = order_median(step->items, step->count)};
         panel_add(panel, LAYER_LINE, series, mark);
+        struct drawn *drawn = panel_record(panel, &curve->keys, curve->meaning);
+        drawn_set(panel, drawn, "percentile", 100 - 100 / mark.x);
+        drawn_set(panel, drawn, "median", mark.y);
+        drawn_set(panel, drawn, "min", least);
+        drawn_set(panel, drawn, "max", greatest);
         if (!label)
             continue;
         add_tick(charting->arena, &panel->x, mark.x, label);
         panel_add(panel, LAYER_POINTS, series, mark);
-        panel_add_interval(panel, series, true, mark.x * aside, least, greatest);
+        panel_add_upright(panel, series, mark.x, (struct estimate){.low = least, .high = greatest});
     }
-    double low, high;
-    axis_of_metric(&panel->y, curve->meaning);
+    charting_name_axis(charting, &panel->y, curve->meaning);
     panel->y.from_zero = true;
-    panel->y.log =
-        panel_extent(panel, true, false, &low, &high) && low > 0 && high > LOG_SPREAD * low;
+    panel->y.log = panel_spreads(panel, true, LOG_SPREAD);
     panel->x.name = "percentile";
-    panel->x.log = true;
+    panel->x.log = panel->dodges = true;
 }
 
 static bool make(struct charting *charting)

@@ -1,7 +1,7 @@
 /* Medians along a key, with each level as a line and each change as a rule. */
 #include <math.h>
 
-#include "report/chart/chart.h"
+#include "report/chart/charting.h"
 
 enum { NOTES_SHOWN = 6 };
 
@@ -52,17 +52,21 @@ static void add_track(struct charting *charting, const struct history *history,
 {
     struct pairs keys =
         keys_without(charting->arena, &track->keys, charting_series_key(charting), NULL);
-    size_t series = charting_series(charting, &track->keys);
+    size_t series = charting_series(charting, &track->keys, NULL);
     struct panel *panel = charting_panel(charting, &keys, track->meaning->metric);
     panel->wide = labels->count > 30;
     if (!panel->x.ticks.count)
-        axis_of_categories(charting->figure, &panel->x, history->along, labels);
-    axis_of_metric(&panel->y, track->meaning);
+        axis_of_categories(charting->figure, &panel->x,
+                           name_text(charting->selection, history->along), labels);
+    panel->x.is_sequence = panel->dodges = true;
+    charting_name_axis(charting, &panel->y, track->meaning);
     FOR_EACH (step, &track->steps) {
         panel_add(panel, labels->count > 40 ? LAYER_DOTS : LAYER_POINTS, series,
                   (struct mark){(double)step->position, step->value.value});
-        panel_add_interval(panel, series, true, (double)step->position, step->value.low,
-                           step->value.high);
+        panel_add_upright(panel, series, (double)step->position, step->value);
+        struct pairs at = pairs_copy(charting->arena, &track->keys);
+        pairs_set(charting->arena, &at, history->along, history->values.items[step->position]);
+        drawn_set_estimate(panel, panel_record(panel, &at, track->meaning), "median", step->value);
     }
     add_changes(charting, panel, series, track, labels);
     if (track->follows_reference)

@@ -1,0 +1,126 @@
+/* Bars made of the medians of several metrics, such as user and system time. */
+#include <math.h>
+
+#include "report/chart/charting.h"
+
+/* The parts of one bar follow each other among the facet's data. */
+struct stack {
+    const struct datum *first, *end;
+    double total; /* NaN if a part has no value */
+};
+
+static struct stack stack_from(const struct facet *facet, const struct datum *first)
+{
+    struct stack stack = {.first = first, .end = first};
+    for (; stack.end < facet->items + facet->count && stack.end->group == first->group; stack.end++)
+        stack.total += stack.end->estimate.value;
+    return stack;
+}
+
+/* What each bar is divided by: the total of the baseline's bar at its point. */
+static double *find_divisors(struct charting *charting, const struct facet *facet)
+{
+    const char *key = charting->selection->spec->baseline.key;
+    double *divisors = arena_new(charting->arena, facet->count, sizeof *divisors);
+    double *totals = arena_new(charting->arena, facet->count, sizeof *totals);
+    size_t *points = arena_new(charting->arena, facet->count, sizeof *points);
+    SCOPED(names) seen = {0};
+    for (size_t i = 0; facet->baseline && i < facet->count; i++) {
+        const struct datum *datum = &facet->items[i];
+        struct pairs point = keys_without(charting->arena, &datum->keys, key, NULL);
+        points[i] = keys_number(&seen, &point);
+        if (text_equal(pairs_get(&datum->keys, key), facet->baseline))
+            totals[points[i]] += datum->estimate.value;
+    }
+    for (size_t i = 0; i < facet->count; i++)
+        divisors[i] = facet->baseline ? totals[points[i]] : 1;
+    return divisors;
+}
+
+/* Each part's interval stands at its top, beside those of the other parts. */
+static void add_stack(const struct facet *facet, struct panel *panel, struct stack stack,
+                      double divisor)
+{
+    struct extent slot = facet_slot(facet, stack.first->series, facet->x.items[stack.first->x].at);
+    double width = slot.high - slot.low, middle = slot.low + width / 2, base = 0, highest = 0;
+    double parts = (double)panel->figure->parts.count;
+    bool is_whole = !isnan(stack.total) && divisor > 0;
+    for (const struct datum *part = stack.first; part < stack.end; part++) {
+        struct datum scaled = *part;
+        double by = is_whole ? divisor : NAN;
+        scaled.estimate = (struct estimate){.value = part->estimate.value / by,
+                                            .low = part->estimate.low / by,
+                                            .high = part->estimate.high / by};
+        if (!datum_record(panel, &scaled, facet->baseline ? "share" : "median",
+                          part == stack.first ? middle : NAN))
+            continue;
+        struct estimate top = {.value = base + scaled.estimate.value,
+                               .low = base + scaled.estimate.low,
+                               .high = base + scaled.estimate.high};
+        panel_add_bar(panel, part->series, part->part,
+                      (struct mark){.x = slot.low, .y = base, .x2 = slot.high, .y2 = top.value});
+        panel_add_upright(panel, INK, slot.low + width * ((double)part->part + 1) / (parts + 1),
+                          top);
+        base = top.value;
+        highest = fmax(highest, top.high);
+    }
+    if (is_whole)
+        panel_add(panel, LAYER_VALUES, INK,
+                  (struct mark){.x = middle, .y = base, .x2 = width, .y2 = highest});
+}
+
+static bool draw(struct charting *charting, const struct facet *facet, struct panel *panel)
+{
+    FOR_EACH (datum, facet)
+        if (datum->estimate.value < 0)
+            return error_set(charting->error,
+                             "%s is below zero in %s, so it cannot be stacked; "
+                             "--kind bar --series metric sets the metrics side by side",
+                             datum->meaning->metric, keys_text(charting->selection, &datum->keys));
+    categories_name_axis(charting, &facet->x, &panel->x);
+    facet_value_axis(charting, facet, panel);
+    const double *divisors = find_divisors(charting, facet);
+    for (const struct datum *first = facet->items; first < facet->items + facet->count;) {
+        struct stack stack = stack_from(facet, first);
+        add_stack(facet, panel, stack, divisors[first - facet->items]);
+        first = stack.end;
+    }
+    return true;
+}
+
+static bool specify(struct arena *arena, struct specification *spec, struct error *error)
+{
+    /* The metrics are the parts anyway. */
+    if (text_equal(spec->chart.series, "metric"))
+        spec->chart.series = NULL;
+    if (!spec->scope.metrics.count)
+        strings_add_all(arena, &spec->scope.metrics, &STRINGS("user_time", "system_time"));
+    return spec->scope.metrics.count > 1 ||
+           error_set(error, "a stacked chart needs the metrics that are its parts, as in --metric "
+                            "user_time,system_time");
+}
+
+static bool make(struct charting *charting)
+{
+    const struct selection *selection = charting->selection;
+    FOR_EACH (group, &selection->groups) {
+        const struct meaning *first = (*group)->samples.items[0].meaning;
+        FOR_EACH (sample, &(*group)->samples)
+            if (!text_equal(sample->meaning->unit, first->unit))
+                return error_set(charting->error,
+                                 "%s and %s have different units, so they cannot be stacked",
+                                 first->metric, sample->meaning->metric);
+    }
+    FOR_EACH (metric, &selection->metrics)
+        strings_add(charting->arena, &charting->figure->parts, name_text(selection, *metric));
+    return facets_draw(charting, &stacked_chart);
+}
+
+const struct chart_kind stacked_chart = {.name = "stacked",
+                                         .key_axes = 1,
+                                         .baseline = BASELINE_OWN,
+                                         .joins_metrics = true,
+                                         .has_values = true,
+                                         .specify = specify,
+                                         .draw = draw,
+                                         .make = make};

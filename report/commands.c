@@ -50,6 +50,13 @@ void warn_of_idle_naming(struct arena *arena, struct store *store, const struct 
 int report_run(const struct invocation *invocation, const struct specification *spec,
                report_output *output, const void *context, struct error *error)
 {
+    return report_run_with(invocation, spec, query_run, output, context, error);
+}
+
+int report_run_with(const struct invocation *invocation, const struct specification *spec,
+                    report_query *query, report_output *output, const void *context,
+                    struct error *error)
+{
     const struct strings *paths = &invocation->operands;
     struct sources sources = {0};
     for (size_t i = 0; i == 0 || (sources.store && i < paths->count); i++) {
@@ -60,7 +67,7 @@ int report_run(const struct invocation *invocation, const struct specification *
     }
     const struct result *result = NULL;
     if (sources.store && settle_filters(invocation, sources, spec, error))
-        result = query_run(invocation->arena, sources, spec, error);
+        result = query(invocation->arena, sources, spec, error);
     if (result)
         warn_of_idle_naming(invocation->arena, sources.store, spec);
     if (sources.older)

@@ -17,6 +17,12 @@ typedef int report_output(const void *context, const struct result *result, stru
 /* Queries the stores that the operands name, or else results.h5, and warns of waiting spools. */
 int report_run(const struct invocation *invocation, const struct specification *spec,
                report_output *output, const void *context, struct error *error);
+/* The same with something in the place of query_run. */
+typedef const struct result *report_query(struct arena *arena, struct sources sources,
+                                          const struct specification *spec, struct error *error);
+int report_run_with(const struct invocation *invocation, const struct specification *spec,
+                    report_query *query, report_output *output, const void *context,
+                    struct error *error);
 void warn_of_idle_naming(struct arena *arena, struct store *store,
                          const struct specification *spec);
 void warnings_print(const struct selection *selection);

@@ -1,151 +1,149 @@
+/* The frame of the page, and the order of its sections. */
 #include "report/page/page.h"
 
-#include "report/chart/chart.h"
-#include "report/chart/gnuplot/picture.h"
-#include "report/view/view.h"
-#include "store/lib/notation/markup.h"
+#include "report/page/links.h"
+#include "report/page/words.h"
+#include "report/page/writing.h"
 
-enum { PANELS_PER_METRIC = 16, PANELS_PER_PICTURE = 2, MOST_METRICS = 3 };
-
-static const char page_style[] = {
+static const char style[] = {
 #include "data/page/page.css.inc"
     '\0'};
-static const char page_script[] = {
-#include "data/page/page.js.inc"
+
+/* The files share one scope, and the last one starts the page. */
+static const char script[] = {
+#include "data/page/elements.js.inc"
+
+#include "data/page/data.js.inc"
+
+#include "data/page/address.js.inc"
+#include "data/page/axes.js.inc"
+#include "data/page/download.js.inc"
+#include "data/page/figures.js.inc"
+#include "data/page/filter-bar.js.inc"
+#include "data/page/filter.js.inc"
+#include "data/page/line-chart.js.inc"
+#include "data/page/lists.js.inc"
+#include "data/page/overview.js.inc"
+#include "data/page/row-chart.js.inc"
+#include "data/page/series-chart.js.inc"
+#include "data/page/series-dialog.js.inc"
+#include "data/page/series-list.js.inc"
+#include "data/page/series-point.js.inc"
+#include "data/page/series.js.inc"
+#include "data/page/table.js.inc"
+
+#include "data/page/start.js.inc"
     '\0'};
 
-struct page {
-    const struct selection *overview;
-    struct style style;
-    struct table_output output;
-    struct error *error;
+static void add_head(struct page *page, const struct publication *publication)
+{
+    markup_add(page->html,
+               "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+               "<link rel=\"icon\" href=\"data:,\">\n<title>",
+               publication->title, "</title>\n");
+    if (publication->feed_name)
+        markup_add(page->html, "<link rel=\"alternate\" type=\"application/atom+xml\" href=\"",
+                   link_encode(page->arena, publication->feed_name), "\" title=\"Regressions\">\n");
+    strbuf_format(page->html, "<style>\n%s</style>\n", style);
+}
+
+struct period {
+    int64_t first, last;
 };
 
-/* The verdicts, and then a figure for each metric. The first target is the usual baseline. */
-static struct specifications list_parts(const struct selection *overview)
+static void widen(struct period *period, int64_t moment)
 {
-    const struct key *targets = selection_key(overview, "target");
-    struct specifications parts = {0};
-    struct specification verdicts = *overview->spec;
-    verdicts.subject = SUBJECT_CONTRASTS;
-    verdicts.scope.usual = METRICS_JUDGED;
-    verdicts.table.worst_first = true;
-    if (!verdicts.baseline.value && targets && targets->values.count > 1)
-        verdicts.baseline.value = targets->values.items[0];
-    *list_add(overview->arena, &parts) = verdicts;
-    size_t most = overview->spec->scope.metrics.count ? SIZE_MAX : MOST_METRICS;
-    for (size_t i = 0; i < overview->metrics.count && i < most; i++) {
-        struct specification figure = {.subject = SUBJECT_POINTS, .scope = overview->spec->scope};
-        figure.scope.metrics = (struct strings){.items = &overview->metrics.items[i], .count = 1};
-        *list_add(overview->arena, &parts) = figure;
-    }
-    return parts;
+    if (moment == MOMENT_UNKNOWN)
+        return;
+    period->first = period->first == MOMENT_UNKNOWN ? moment : MIN(period->first, moment);
+    period->last = MAX(period->last, moment);
 }
 
-static bool add_verdicts(struct page *page, const struct result *result)
+static void add_extent(struct page *page)
 {
-    struct tables tables = {0};
-    if (!result || !view_contrasts(result, &tables, page->error))
+    size_t runs = 0;
+    struct period period = {.first = MOMENT_UNKNOWN, .last = MOMENT_UNKNOWN};
+    FOR_EACH (used, &page->origins)
+        widen(&period, used->start);
+    FOR_EACH (group, &page->causes.points) {
+        widen(&period, (*group)->first_start);
+        widen(&period, (*group)->last_start);
+        runs += (*group)->ok + (*group)->failed;
+    }
+    const char *from = words_date(page->arena, period.first),
+               *to = words_date(page->arena, period.last);
+    strbuf_add(page->html, words_count(page->arena, runs, "run"));
+    if (from && text_equal(from, to))
+        strbuf_format(page->html, " on %s", from);
+    else if (from)
+        strbuf_format(page->html, " from %s to %s", from, to);
+}
+
+static void add_header(struct page *page, const struct publication *publication)
+{
+    markup_add(page->html, "<header>\n<h1>", publication->title, "</h1>\n<p class=\"faint\">");
+    add_extent(page);
+    if (publication->feed_name)
+        markup_add(page->html, " · <a href=\"", link_encode(page->arena, publication->feed_name),
+                   "\">Feed of regressions</a>");
+    strbuf_add(page->html, "</p>\n<div id=\"answer\">\n");
+    if (page->selection->spec->subject == SUBJECT_HISTORY)
+        page_add_history_answer(page);
+    else
+        page_add_answer(page);
+    if (page->causes.failed)
+        strbuf_format(page->html,
+                      "<p><a href=\"#failures\" class=\"bad\">%s failed</a>, with %s.</p>\n",
+                      words_count(page->arena, page->causes.failed, "run"),
+                      words_count(page->arena, page->causes.count, "cause"));
+    strbuf_add(page->html, "</div>\n");
+    page_add_conditions(page);
+    strbuf_add(page->html,
+               "<noscript><p>The figures and tables need JavaScript.</p></noscript>\n</header>\n");
+}
+
+static bool add_results(struct page *page)
+{
+    enum subject subject = page->selection->spec->subject;
+    if (subject == SUBJECT_HISTORY) {
+        page_add_regressions(page);
+        page_add_series(page);
+        return page_add_changes(page);
+    }
+    page_add_overview(page);
+    return page_add_verdicts(page) && page_add_measurements(page);
+}
+
+static bool add_body(struct page *page)
+{
+    strbuf_add(page->html, "<main>\n");
+    if (!add_results(page) || !page_add_failures(page) || !page_add_batches(page))
         return false;
-    note_warnings(result->selection, page->overview->warnings.count, &tables);
-    html_format.write(&tables, &page->output);
+    strbuf_format(page->html, "</main>\n<nav aria-label=\"Sections\">\n%s</nav>\n",
+                  page->menu.text);
+    page_add_vocabulary(page);
+    strbuf_format(page->html, "<script>\n\"use strict\";\n%s</script>\n</html>\n", script);
     return true;
 }
 
-static bool add_figure(struct page *page, const struct result *result, const char *metric)
+bool page_write(const struct result *result, const struct publication *publication,
+                struct strbuf *html, struct error *error)
 {
-    struct strbuf *text = &page->output.text;
-    struct figure figure;
-    /* The runs have been read already, so what can fail here is the figure's size. */
-    if (!result || !chart_draw(result, &figure, page->error)) {
-        markup_add(text, "<p class=\"faint\">No figure: ", page->error->message, ".</p>\n");
-        return true;
-    }
-    size_t count = figure.panels.count;
-    for (size_t first = 0; first < count && first < PANELS_PER_METRIC;
-         first += PANELS_PER_PICTURE) {
-        struct figure part = figure_part(&figure, first, PANELS_PER_PICTURE);
-        SCOPED(strbuf) svg = {0};
-        part.notes.count = 0;
-        if (!figure_render(&part, &page->style, MEDIUM_SVG, &svg, page->error))
-            return false;
-        page_add_picture(
-            &svg, arena_format(figure.arena, "%s of %s", metric, part.panels.items[0].title), text);
-    }
-    if (count > PANELS_PER_METRIC)
-        markup_add(text,
-                   arena_format(figure.arena, "<p class=\"faint\">%zu more panels of ",
-                                count - PANELS_PER_METRIC),
-                   metric, " are left out; pb-report plot --all draws them.</p>\n");
-    return true;
-}
-
-/* Each part's result is released before the next is made. */
-static bool add_part(struct page *page, const struct specification *spec)
-{
-    SCOPED(arena) arena = {0};
-    struct sources sources = {.store = page->overview->store, .overview = page->overview};
-    const struct result *result = query_run(&arena, sources, spec, page->error);
-    return spec->subject == SUBJECT_CONTRASTS
-               ? add_verdicts(page, result)
-               : add_figure(page, result, spec->scope.metrics.items[0]);
-}
-
-static bool add_body(struct page *page, const struct result *overview)
-{
-    struct specifications parts = list_parts(page->overview);
-    struct strbuf *text = &page->output.text;
-    struct tables tables = {0};
-    strbuf_add(text, "<h2 id=\"verdicts\">Verdicts</h2>\n");
-    if (!parts.items[0].baseline.value)
-        strbuf_add(text,
-                   "<p>There is only one target; --baseline compares along another key.</p>\n");
-    else if (!add_part(page, &parts.items[0]))
+    struct page page = {.result = result,
+                        .selection = result->selection,
+                        .arena = result->selection->arena,
+                        .html = html,
+                        .error = error};
+    if (!causes_find(page.selection, result->history.along, &page.causes, error))
         return false;
-    strbuf_add(text, "<h2 id=\"figures\">Figures</h2>\n");
-    for (size_t i = 1; i < parts.count; i++)
-        if (!add_part(page, &parts.items[i]))
-            return false;
-    if (!view_summary(overview, &tables, page->error))
-        return false;
-    strbuf_add(text, "<h2 id=\"tables\">Tables</h2>\n");
-    html_format.write(&tables, &page->output);
-    return page_add_failures(page->overview, text, page->error) &&
-           page_add_origins(page->overview, text, page->error);
-}
-
-static void add_head(const struct selection *selection, const char *title, struct strbuf *page)
-{
-    markup_add(page,
-               "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta "
-               "name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>",
-               title, "</title>\n");
-    strbuf_format(page, "<style>\n%s</style>\n", page_style);
-    markup_add(page, "<h1>", title,
-               "</h1>\n<nav>"
-               "<a href=\"#verdicts\">Verdicts</a><a href=\"#figures\">Figures</a>"
-               "<a href=\"#tables\">Tables</a><a href=\"#failures\">Failures</a>"
-               "<a href=\"#machine\">Machine</a><a href=\"#campaign\">Campaign</a></nav>\n"
-               "<input id=\"filter\" type=\"search\" placeholder=\"Filter the tables\" "
-               "aria-label=\"Filter the tables\">\n");
-    for (size_t i = 0; i < selection->warnings.count; i++)
-        markup_add(page, "<p class=\"doubtful\">Warning: ", selection->warnings.items[i],
-                   ".</p>\n");
-}
-
-bool page_write(const struct result *overview, const char *title, struct strbuf *text,
-                struct error *error)
-{
-    struct page page = {.overview = overview->selection, .error = error};
-    if (!style_load(page.overview->arena, "paper", NULL, &page.style, error))
-        return false;
-    page.style.font_size = 10;
-    page.style.panel_width = 5;
-    page.style.panel_height = 2.8;
-    page.style.widest = 10;
-    add_head(page.overview, title, &page.output.text);
-    bool done = add_body(&page, overview);
-    strbuf_format(&page.output.text, "<script>\n%s</script>\n</html>\n", page_script);
-    *text = page.output.text;
+    origins_find(page.selection, &page.origins);
+    if (result->contrasts.key)
+        page.aspects = aspects_find(&result->contrasts);
+    add_head(&page, publication);
+    add_header(&page, publication);
+    bool done = add_body(&page);
+    origins_release(&page.origins);
+    strbuf_release(&page.menu);
     return done;
 }

@@ -1,18 +1,25 @@
-/* The HTML page: one file that needs no network. */
+/* The HTML page: one file that needs no network. docs/page.md describes it. */
 #ifndef PB_PAGE_PAGE_H
 #define PB_PAGE_PAGE_H
 
 #include "report/query/query.h"
 
-/* Takes the result of SUBJECT_OVERVIEW, and answers its further specifications from that. */
-bool page_write(const struct result *overview, const char *title, struct strbuf *text,
-                struct error *error);
+struct publication {
+    const char *title;
+    const char *page_name, *feed_name; /* of files in one folder; NULL without a feed */
+    const char *url;                   /* at which the page is published, or NULL */
+};
 
-/* sections.c: the parts that are no tables. The first two add their own headings. */
-bool page_add_failures(const struct selection *selection, struct strbuf *page, struct error *error);
-/* The machines and campaigns of the selection's batches. */
-bool page_add_origins(const struct selection *selection, struct strbuf *page, struct error *error);
-/* An SVG picture, as an image that needs no other file. */
-void page_add_picture(const struct strbuf *svg, const char *description, struct strbuf *page);
+/*
+ * Runs the query that suits the specification and the store: a history, a comparison, or else the
+ * points alone. The specification's subject says which of the first two is wanted, if any.
+ */
+const struct result *page_query(struct arena *arena, struct sources sources,
+                                const struct specification *asked, struct error *error);
+/* Both take the result of page_query, and the feed needs that of a history. */
+bool page_write(const struct result *result, const struct publication *publication,
+                struct strbuf *html, struct error *error);
+void feed_write(const struct history *history, const struct publication *publication,
+                struct strbuf *atom);
 
 #endif

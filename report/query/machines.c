@@ -3,7 +3,7 @@
 /* Sets a campaign's fact apart from a fact of the machine with the same name. */
 #define CAMPAIGN_FACT "facts."
 
-static struct pairs facts_of(struct selection *selection, struct origin origin)
+static struct pairs facts_of(const struct selection *selection, struct origin origin)
 {
     const struct batch *batch = store_batch(selection->store, origin.batch);
     struct pairs facts = {0};
@@ -55,6 +55,16 @@ static struct machine *machine_with(struct arena *arena, struct machine_list *ma
     return machine;
 }
 
+size_t machines_add(const struct selection *selection, struct machine_list *machines,
+                    struct origin origin)
+{
+    struct pairs facts = facts_of(selection, origin);
+    struct machine *machine = machine_with(selection->arena, machines, origin.host, &facts);
+    FOR_EACH (fact, &facts)
+        pairs_set(selection->arena, &machine->facts, fact->name, fact->value);
+    return (size_t)(machine - machines->items);
+}
+
 static void add_runs(struct machine *machine, const struct group *group)
 {
     machine->runs += group->ok + group->failed + group->skipped;
@@ -76,7 +86,7 @@ static bool all_agree_on(const struct machine_list *machines, const char *name)
     return true;
 }
 
-static void part_facts(struct arena *arena, struct machine_list *machines)
+void machines_part_facts(struct arena *arena, struct machine_list *machines)
 {
     SCOPED(names) seen = {0};
     FOR_EACH (machine, machines)
@@ -117,15 +127,10 @@ struct selection *machines_find(struct query query, struct machine_list *machine
         struct origin origin = group->origin;
         struct pair keys[] = {{"host", origin.host}, {"batch", origin.batch}};
         size_t at = keys_number(&origins, &(struct pairs){.items = keys, .count = COUNT_OF(keys)});
-        if (at == places.count) {
-            struct pairs facts = facts_of(selection, origin);
-            struct machine *machine = machine_with(query.arena, machines, origin.host, &facts);
-            FOR_EACH (fact, &facts)
-                pairs_set(query.arena, &machine->facts, fact->name, fact->value);
-            *list_add(query.arena, &places) = (size_t)(machine - machines->items);
-        }
+        if (at == places.count)
+            *list_add(query.arena, &places) = machines_add(selection, machines, origin);
         add_runs(&machines->items[places.items[at]], group);
     }
-    part_facts(query.arena, machines);
+    machines_part_facts(query.arena, machines);
     return selection;
 }

@@ -21,4 +21,11 @@ struct machine_list {
 /* NULL on failure. */
 struct selection *machines_find(struct query query, struct machine_list *machines);
 
+/* Its steps, for runs that are selected already. The place of an origin's machine, which may be
+ * new. */
+size_t machines_add(const struct selection *selection, struct machine_list *machines,
+                    struct origin origin);
+/* Fills in `unlike` and `alike`, once all have been added. */
+void machines_part_facts(struct arena *arena, struct machine_list *machines);
+
 #endif

@@ -91,7 +91,7 @@ struct table_format {
 };
 
 extern const struct table_format terminal_format, csv_format, json_format, markdown_format,
-    latex_format, html_format;
+    latex_format;
 
 /* latex.c: a cell as it stands in a table, for the text of a paper. */
 void latex_add_cell(struct strbuf *out, const struct cell *cell);

@@ -68,7 +68,8 @@ static struct cell cell_evidence(struct arena *arena, const struct contrast *lin
     return cell;
 }
 
-static struct cell *fill_line(struct arena *arena, const struct contrast *line, struct cell *cell)
+struct cell *contrast_fill_cells(struct arena *arena, const struct contrast *line,
+                                 struct cell *cell)
 {
     struct estimate ratio = line->shift.ratio, difference = line->shift.difference;
     struct digits digits = digits_for(difference, line->meaning->unit);
@@ -128,7 +129,7 @@ static struct table *add_table(const struct contrasts *contrasts,
         struct cell *cell = add_keyed_line(contrasts->selection, table, &shown, &lines[i]->keys);
         if (!one_metric)
             *cell++ = cell_text(metric_text(contrasts->selection, lines[i]->meaning));
-        cell = fill_line(arena, lines[i], cell);
+        cell = contrast_fill_cells(arena, lines[i], cell);
         if (has_notes)
             *cell = cell_text(notes[i]);
     }
@@ -192,7 +193,7 @@ static int urgency(const struct contrast *line)
            is_harmless;
 }
 
-static int worst_first(const void *left, const void *right)
+int contrasts_worst_first(const void *left, const void *right)
 {
     const struct contrast *a = *(const struct contrast *const *)left,
                           *b = *(const struct contrast *const *)right;
@@ -267,7 +268,7 @@ static void add_worst_first(const struct contrasts *contrasts, struct tables *ta
     const struct contrast **lines = arena_new(arena, count, sizeof *lines);
     for (size_t i = 0; i < count; i++)
         lines[i] = &contrasts->lines.items[i];
-    qsort(lines, count, sizeof *lines, worst_first);
+    qsort(lines, count, sizeof *lines, contrasts_worst_first);
     if (contrasts->selection->spec->table.folds && count > LEAD_LINES)
         add_lead(contrasts, lines, tables);
     /* A comment on a pull request has a limit, so the dullest lines go. */

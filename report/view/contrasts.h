@@ -4,6 +4,15 @@
 
 #include "report/view/view.h"
 
+/*
+ * Fills in a line's cells for people: the two medians, the change, its interval, the evidence and
+ * the verdict. Returns the cell after them.
+ */
+struct cell *contrast_fill_cells(struct arena *arena, const struct contrast *line,
+                                 struct cell *cell);
+/* For sorting pointers to lines. */
+int contrasts_worst_first(const void *left, const void *right);
+
 /* contrasts_exact.c */
 void contrasts_add_exact(const struct contrasts *contrasts, struct table *table);
 void overalls_add_exact(const struct contrasts *contrasts, struct table *table);

@@ -22,6 +22,36 @@ static struct cell *fill_sequential(const struct contrasts *contrasts, const str
     return cell;
 }
 
+static void make_line(void *context, size_t index, struct arena *scratch, struct table_line *made)
+{
+    const struct contrasts *contrasts = context;
+    const struct specification *spec = contrasts->selection->spec;
+    const struct contrast *line = &contrasts->lines.items[index];
+    const struct shift *shift = &line->shift;
+    const double grounds[] = {(double)line->before.count,
+                              (double)line->after.count,
+                              line->before.median,
+                              line->after.median,
+                              shift->ratio.value,
+                              shift->ratio.low,
+                              shift->ratio.high,
+                              shift->p,
+                              line->p_adjusted};
+    const double further[] = {shift->difference.value, shift->difference.low,
+                              shift->difference.high, (double)line->before.failed,
+                              (double)line->after.failed};
+    struct cell *cell = fill_keys(spec, scratch, made->cells, &contrasts->keys, &line->keys);
+    *cell++ = cell_text(line->meaning->metric);
+    *cell++ = cell_text(line->meaning->unit);
+    cell = fill_numbers(cell, grounds, COUNT_OF(grounds));
+    *cell++ = cell_text(verdict_names[line->verdict]);
+    cell = fill_numbers(cell, further, COUNT_OF(further));
+    if (spec->baseline.sequential)
+        cell = fill_sequential(contrasts, line, cell);
+    if (line->meaning->stands_for)
+        *cell = cell_text(line->meaning->stands_for);
+}
+
 void contrasts_add_exact(const struct contrasts *contrasts, struct table *table)
 {
     struct arena *arena = contrasts->selection->arena;
@@ -40,33 +70,9 @@ void contrasts_add_exact(const struct contrasts *contrasts, struct table *table)
     if (contrasts->selection->aliases.count)
         strings_add(arena, &columns, "stands_for");
     add_exact_columns(arena, table, &contrasts->keys, &columns);
-    for (size_t i = 0; i < contrasts->lines.count; i++) {
-        const struct contrast *line = &contrasts->lines.items[i];
-        const struct shift *shift = &line->shift;
-        const double grounds[] = {(double)line->before.count,
-                                  (double)line->after.count,
-                                  line->before.median,
-                                  line->after.median,
-                                  shift->ratio.value,
-                                  shift->ratio.low,
-                                  shift->ratio.high,
-                                  shift->p,
-                                  line->p_adjusted};
-        const double further[] = {shift->difference.value, shift->difference.low,
-                                  shift->difference.high, (double)line->before.failed,
-                                  (double)line->after.failed};
-        struct cell *cell =
-            add_keyed_line(contrasts->selection, table, &contrasts->keys, &line->keys);
-        *cell++ = cell_text(line->meaning->metric);
-        *cell++ = cell_text(line->meaning->unit);
-        cell = fill_numbers(cell, grounds, COUNT_OF(grounds));
-        *cell++ = cell_text(verdict_names[line->verdict]);
-        cell = fill_numbers(cell, further, COUNT_OF(further));
-        if (is_sequential)
-            cell = fill_sequential(contrasts, line, cell);
-        if (line->meaning->stands_for)
-            *cell = cell_text(line->meaning->stands_for);
-    }
+    table->lines.count = contrasts->lines.count;
+    table->make_line = make_line;
+    table->context = (void *)contrasts;
 }
 
 void overalls_add_exact(const struct contrasts *contrasts, struct table *table)

@@ -1,14 +1,7 @@
 /* A history's changes as a table. */
 #include "report/view/history.h"
 
-#include <math.h>
-
 #include "report/view/keyed.h"
-
-static double ratio_of(const struct history_change *change)
-{
-    return change->before > 0 && change->after >= 0 ? change->after / change->before : NAN;
-}
 
 static bool has_end(const struct history_change *change)
 {
@@ -25,7 +18,7 @@ static void fill_exact(const struct history *history, struct listed_change liste
     *cell++ = cell_text(change->first->at);
     *cell++ = cell_number(change->before);
     *cell++ = cell_number(change->after);
-    *cell++ = cell_number(ratio_of(change));
+    *cell++ = cell_number(history_change_ratio(change));
     *cell++ = cell_text(verdict_names[change->verdict]);
     *cell++ = cell_text(change_kind_names[change->kind]);
     *cell++ = cell_text(change->previous->at);
@@ -83,7 +76,7 @@ static void fill_for_people(const struct history *history, struct listed_change 
     *cell++ = cell_text(value_text(selection, history->along, change->first->at));
     *cell++ = cell_value(arena, change->before, meaning->unit);
     *cell++ = cell_value(arena, change->after, meaning->unit);
-    *cell++ = cell_change(arena, ratio_of(change));
+    *cell++ = cell_change(arena, history_change_ratio(change));
     *cell++ = cell_text(kind);
     *cell = cell_verdict(arena, change);
 }

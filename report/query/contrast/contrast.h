@@ -124,6 +124,12 @@ struct estimate overall_line_ratio(const struct overall *overall, const struct c
 const char *overalls_left_out(const struct contrasts *contrasts, const char *metric);
 /* Contrasts of only these lines, with their own means, as for one panel of a figure. */
 struct contrasts contrasts_part(const struct contrasts *whole, const struct contrast_list *lines);
+/*
+ * Only the means of these lines, one for each value of the keys. The lines count as that one
+ * metric, which may be an alias that they were not read under.
+ */
+struct contrasts contrasts_means(const struct contrasts *whole, const struct contrast_list *lines,
+                                 const char *metric, const struct strings *keys);
 /* How much worse a ratio is than 1, as a share; by either measure for an unknown direction. */
 double worsening(const struct meaning *meaning, double ratio);
 

@@ -19,12 +19,13 @@ static void find_keys(struct contrasts *contrasts)
     }
 }
 
-static struct pairs overall_keys_of(const struct contrasts *contrasts, const struct contrast *line)
+static struct pairs overall_keys_of(const struct contrasts *contrasts, const struct contrast *line,
+                                    struct arena *arena)
 {
     struct pairs keys = {0};
     FOR_EACH (key, &line->keys)
         if (strings_contain(&contrasts->overall_keys, key->name))
-            *list_add(contrasts->selection->arena, &keys) = *key;
+            *list_add(arena, &keys) = *key;
     return keys;
 }
 
@@ -43,24 +44,42 @@ struct placing {
     size_t overall, rivals, point;
 };
 
-static struct placing *place_lines(struct contrasts *contrasts)
+static const struct meaning *meaning_under(struct arena *arena, const struct meaning *meaning,
+                                           const char *alias)
+{
+    if (!alias || text_equal(alias, meaning->metric))
+        return meaning;
+    struct meaning *aliased = arena_new(arena, 1, sizeof *aliased);
+    *aliased = *meaning;
+    aliased->metric = alias;
+    aliased->stands_for = meaning->metric;
+    return aliased;
+}
+
+/* The caller frees the placings. */
+static struct placing *place_lines(struct contrasts *contrasts, const struct contrast_list *lines,
+                                   const char *alias)
 {
     struct arena *arena = contrasts->selection->arena;
-    struct placing *placings = arena_new(arena, contrasts->lines.count, sizeof *placings);
+    struct placing *placings = memory_new(lines->count + 1, sizeof *placings);
     SCOPED(names) overalls = {0}, rivals = {0}, points = {0};
     SCOPED(strbuf) identity = {0};
-    for (size_t i = 0; i < contrasts->lines.count; i++) {
-        const struct contrast *line = &contrasts->lines.items[i];
-        struct pairs keys = overall_keys_of(contrasts, line);
+    SCOPED(arena) scratch = {0};
+    for (size_t i = 0; i < lines->count; i++, arena_reset(&scratch)) {
+        const struct contrast *line = lines->items[i];
+        const char *metric = alias ? alias : line->meaning->metric;
+        struct pairs keys = overall_keys_of(contrasts, line, &scratch);
         struct placing *placing = &placings[i];
-        placing->rivals = number_of(contrasts, &rivals, &keys, line->meaning->metric);
-        placing->point = number_of(contrasts, &points, &line->keys, line->meaning->metric);
+        placing->rivals = number_of(contrasts, &rivals, &keys, metric);
+        placing->point = number_of(contrasts, &points, &line->keys, metric);
         strbuf_set_length(&identity, 0);
         strbuf_format(&identity, "%zu %s", placing->rivals, line->candidate);
         placing->overall = names_add(&overalls, identity.text);
         if (placing->overall == contrasts->overalls.count)
-            *list_add(arena, &contrasts->overalls) = (struct overall){
-                .keys = keys, .candidate = line->candidate, .meaning = line->meaning};
+            *list_add(arena, &contrasts->overalls) =
+                (struct overall){.keys = overall_keys_of(contrasts, line, arena),
+                                 .candidate = line->candidate,
+                                 .meaning = meaning_under(arena, line->meaning, alias)};
     }
     return placings;
 }
@@ -102,20 +121,20 @@ static void give_direction(struct arena *arena, struct overall *overall, unsigne
  * A point counts only if it does for every candidate, or else crashing where it is slow would help
  * a candidate to win. One that has no ratio at all takes no part.
  */
-static void gather(struct contrasts *contrasts)
+static void gather(struct contrasts *contrasts, const struct contrast_list *list, const char *alias)
 {
     struct arena *arena = contrasts->selection->arena;
-    size_t count = contrasts->lines.count;
-    const struct contrast *lines = contrasts->lines.items;
-    const struct placing *placings = place_lines(contrasts);
+    size_t count = list->count;
+    const struct contrast *const *lines = list->items;
+    struct placing *placings = place_lines(contrasts, list, alias);
     struct tally *rivals = memory_new(count + 1, sizeof *rivals),
                  *points = memory_new(count + 1, sizeof *points);
     for (size_t i = 0; i < count; i++)
-        if (lines[i].meaning->better)
-            rivals[placings[i].rivals].directions |= 1U << lines[i].meaning->better;
+        if (lines[i]->meaning->better)
+            rivals[placings[i].rivals].directions |= 1U << lines[i]->meaning->better;
     for (size_t i = 0; i < count; i++) {
         struct tally *all = &rivals[placings[i].rivals], *point = &points[placings[i].point];
-        const char *flaw = flaw_of(&lines[i], all->directions);
+        const char *flaw = flaw_of(lines[i], all->directions);
         point->flaw = point->flaw ? point->flaw : flaw;
         point->candidates += !flaw;
         struct overall *overall = &contrasts->overalls.items[placings[i].overall];
@@ -128,14 +147,15 @@ static void gather(struct contrasts *contrasts)
         if (!overall->lines.count && !overall->left_out.count)
             give_direction(arena, overall, all->directions);
         if (overall->takes_part && point->candidates == all->candidates) {
-            *list_add(arena, &overall->lines) = &lines[i];
+            *list_add(arena, &overall->lines) = lines[i];
             continue;
         }
-        struct pairs keys = keys_without(arena, &lines[i].keys, contrasts->key, NULL);
+        struct pairs keys = keys_without(arena, &lines[i]->keys, contrasts->key, NULL);
         strings_add_format(arena, &overall->left_out, "%s (%s)",
                            keys_text(contrasts->selection, &keys),
                            point->flaw ? point->flaw : "missing");
     }
+    free(placings);
     free(rivals);
     free(points);
 }
@@ -264,13 +284,34 @@ static void judge(const struct contrasts *contrasts, struct overall *overall)
                                        isinf(change.high) ? NAN : exp(change.high)};
 }
 
+static void find_means(struct contrasts *contrasts, const struct contrast_list *lines,
+                       const char *alias)
+{
+    gather(contrasts, lines, alias);
+    FOR_EACH (overall, &contrasts->overalls)
+        judge(contrasts, overall);
+}
+
 void overalls_find(struct contrasts *contrasts)
 {
+    struct contrast_list lines = {0};
     if (!contrasts->overall_keys.count)
         find_keys(contrasts);
-    gather(contrasts);
-    for (size_t i = 0; i < contrasts->overalls.count; i++)
-        judge(contrasts, &contrasts->overalls.items[i]);
+    FOR_EACH (line, &contrasts->lines)
+        *list_add(NULL, &lines) = line;
+    find_means(contrasts, &lines, NULL);
+    free(lines.items);
+}
+
+struct contrasts contrasts_means(const struct contrasts *whole, const struct contrast_list *lines,
+                                 const char *metric, const struct strings *keys)
+{
+    struct contrasts means = {.selection = whole->selection,
+                              .overall_keys = *keys,
+                              .key = whole->key,
+                              .baseline = whole->baseline};
+    find_means(&means, lines, metric);
+    return means;
 }
 
 struct contrasts contrasts_part(const struct contrasts *whole, const struct contrast_list *lines)

@@ -107,21 +107,31 @@ static const char *definition_of(const struct history_step *step)
     return has_one ? build + BUILD_ID_LENGTH : NULL;
 }
 
+const char *history_new_conditions(const struct history_track *track,
+                                   const struct history_step *step)
+{
+    if (step->has_new_reference)
+        return "the reference changed, and no commit was measured beside both";
+    const char *was = definition_of(step - 1), *is = definition_of(step);
+    if (was && is && !text_equal(was, is))
+        return "the campaign builds or runs the benchmark in another way";
+    return is_news(track, step) ? machines_difference(step[-1].group->origin, step->group->origin)
+                                : NULL;
+}
+
 static const char *coincidence_of(const struct history_track *track,
                                   const struct history_change *change)
 {
     const struct history_step *last = history_last_suspect(change);
-    for (const struct history_step *step = change->previous + 1; step <= last; step++) {
-        if (step->has_new_reference)
-            return "the reference changed, and no commit was measured beside both";
-        const char *was = definition_of(step - 1), *is = definition_of(step);
-        if (was && is && !text_equal(was, is))
-            return "the campaign builds or runs the benchmark in another way";
-        const char *difference = machines_difference(step[-1].group->origin, step->group->origin);
-        if (difference && is_news(track, step))
-            return difference;
-    }
-    return NULL;
+    const char *news = NULL;
+    for (const struct history_step *step = change->previous + 1; !news && step <= last; step++)
+        news = history_new_conditions(track, step);
+    return news;
+}
+
+double history_change_ratio(const struct history_change *change)
+{
+    return change->before > 0 && change->after >= 0 ? change->after / change->before : NAN;
 }
 
 static void apply_policy(const struct history *history, struct limits *limits,

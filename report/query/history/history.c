@@ -179,6 +179,7 @@ struct selection *history_find(struct query query, struct history *history)
 {
     const char *along = query.spec->along;
     query.all_runs = text_equal(along, "date") || text_equal(along, "batch");
+    query.keep_runs = true;
     query.with_rounds = query.scope.has_references = references_exist(&query);
     struct limits *limits = limits_find(&query, NULL);
     if (!limits)

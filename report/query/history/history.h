@@ -78,6 +78,13 @@ struct history {
 /* Returns its selection, or NULL on failure. */
 struct selection *history_find(struct query query, struct history *history);
 
+/* Its later level over its earlier one, or NaN unless the earlier is above zero. */
+double history_change_ratio(const struct history_change *change);
+/* What else than the program is new at a step after the first, such as the machine; or NULL. */
+const char *history_new_conditions(const struct history_track *track,
+                                   const struct history_step *step);
+/* A key's values in the order of their commits. Those on other branches follow. */
+struct strings commits_in_order(const struct selection *selection, const struct key *key);
 /* The last step that may have brought the change. */
 const struct history_step *history_last_suspect(const struct history_change *change);
 /* NULL if the store does not describe it. */

@@ -203,6 +203,17 @@ bool lineage_order(struct history *history)
     return true;
 }
 
+struct strings commits_in_order(const struct selection *selection, const struct key *key)
+{
+    struct selection silent = *selection;
+    struct history history = {.selection = &silent, .along = key->name, .values = key->values};
+    silent.warnings = (struct strings){0};
+    if (lineage_order(&history) && history.values.count < key->values.count)
+        FOR_EACH (value, &key->values)
+            strings_add_once(selection->arena, &history.values, *value);
+    return history.values;
+}
+
 const struct commit *history_commit(const struct history *history, size_t position)
 {
     const struct lineage *lineage = &history->lineage;

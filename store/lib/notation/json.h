@@ -63,6 +63,8 @@ void json_add_text_member(struct strbuf *out, const char *name, const char *text
 void json_add_true_member(struct strbuf *out, const char *name, bool value);
 void json_add_pairs_member(struct strbuf *out, const char *name, const struct pairs *pairs);
 void json_add_strings_member(struct strbuf *out, const char *name, const struct strings *strings);
+/* null for a value that is not finite. */
+void json_add_number_member(struct strbuf *out, const char *name, double value);
 /* The separator or the name, if there is one, and then `bracket`. */
 void json_open(struct strbuf *out, const char *name, char bracket);
 

@@ -78,6 +78,12 @@ void json_add_text_member(struct strbuf *out, const char *name, const char *text
     json_add_string(out, text);
 }
 
+void json_add_number_member(struct strbuf *out, const char *name, double value)
+{
+    json_add_name(out, name);
+    json_add_number(out, value);
+}
+
 void json_add_true_member(struct strbuf *out, const char *name, bool value)
 {
     if (!value)

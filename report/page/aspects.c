@@ -1,0 +1,109 @@
+#include "report/page/aspects.h"
+
+#include "report/page/words.h"
+
+/* More metrics than this cannot be taken in at a glance. The table has them all. */
+enum { MOST_ASPECTS = 4 };
+
+static bool tells_speed(const struct meaning *meaning)
+{
+    if (text_equal(meaning->unit, "s"))
+        return meaning->better != BETTER_UNKNOWN;
+    return meaning->unit && text_ends_with(meaning->unit, "/s") && meaning->better == BETTER_HIGHER;
+}
+
+/* A figure of merit may also be a score or a size, and then it is named as it is. */
+static void name_primary(const struct selection *selection, struct aspect *aspect)
+{
+    const char *first = meaning_stored_name(aspect->lines.items[0]->meaning);
+    bool is_speed = true, is_one_metric = true;
+    FOR_EACH (line, &aspect->lines) {
+        const struct meaning *meaning = (*line)->meaning;
+        is_speed = is_speed && tells_speed(meaning);
+        is_one_metric = is_one_metric && text_equal(meaning_stored_name(meaning), first);
+    }
+    aspect->kind = is_speed ? ASPECT_SPEED : ASPECT_OTHER;
+    aspect->noun = is_one_metric ? words_metric(selection, first) : "performance";
+    if (is_speed)
+        aspect->noun = "speed";
+}
+
+static struct contrast_list lines_of(const struct contrasts *contrasts, const char *metric)
+{
+    const struct selection *selection = contrasts->selection;
+    bool is_resolved = is_alias_name(metric) && !strings_contain(&selection->metrics, metric);
+    const struct stored_benchmark *benchmark = NULL;
+    const char *meant = metric;
+    struct contrast_list lines = {0};
+    FOR_EACH (line, &contrasts->lines) {
+        if (is_resolved && contrast_group(line)->benchmark != benchmark) {
+            benchmark = contrast_group(line)->benchmark;
+            meant = alias_resolve(benchmark, metric);
+        }
+        if (text_equal(line->meaning->metric, meant))
+            *list_add(selection->arena, &lines) = line;
+    }
+    return lines;
+}
+
+static void add_aspect(const struct contrasts *contrasts, const char *metric,
+                       struct aspects *aspects)
+{
+    const struct selection *selection = contrasts->selection;
+    struct aspect aspect = {
+        .kind = ASPECT_OTHER, .metric = metric, .noun = words_metric(selection, metric)};
+    if (aspects->count == MOST_ASPECTS)
+        return;
+    aspect.lines = lines_of(contrasts, metric);
+    if (!aspect.lines.count)
+        return;
+    struct strings keys = strings_with(selection->arena, &(struct strings){0}, contrasts->key);
+    aspect.means = contrasts_means(contrasts, &aspect.lines, metric, &keys);
+    if (text_equal(metric, "primary"))
+        name_primary(selection, &aspect);
+    if (TEXT_IS_ONE_OF(metric, "memory", "peak_rss", "server_peak_rss")) {
+        aspect.kind = ASPECT_MEMORY;
+        aspect.noun = "memory";
+    }
+    *list_add(selection->arena, aspects) = aspect;
+}
+
+static struct contrast_list lines_left(const struct contrasts *contrasts,
+                                       const struct aspects *aspects)
+{
+    struct arena *arena = contrasts->selection->arena;
+    bool *is_taken = arena_new(arena, contrasts->lines.count, sizeof *is_taken);
+    struct contrast_list left = {0};
+    FOR_EACH (aspect, aspects)
+        FOR_EACH (line, &aspect->lines)
+            is_taken[*line - contrasts->lines.items] = true;
+    for (size_t i = 0; i < contrasts->lines.count; i++)
+        if (!is_taken[i])
+            *list_add(arena, &left) = &contrasts->lines.items[i];
+    return left;
+}
+
+struct aspects aspects_find(const struct contrasts *contrasts)
+{
+    const struct selection *selection = contrasts->selection;
+    const struct strings *named = &selection->spec->scope.metrics;
+    struct aspects aspects = {0};
+    if (!named->count || strings_contain(named, "all")) {
+        add_aspect(contrasts, "primary", &aspects);
+        add_aspect(contrasts, "memory", &aspects);
+    }
+    if (!aspects.count)
+        FOR_EACH (metric, &selection->metrics)
+            add_aspect(contrasts, *metric, &aspects);
+    aspects.other_lines = lines_left(contrasts, &aspects);
+    return aspects;
+}
+
+const char *side_name(const struct contrasts *contrasts, const char *value)
+{
+    const struct selection *selection = contrasts->selection;
+    const char *shown = value_text(selection, contrasts->key, value);
+    if (text_equal(contrasts->key, "target"))
+        return shown;
+    return arena_format(selection->arena, "%s %s", name_text(selection, contrasts->key), shown);
+}

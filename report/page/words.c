@@ -1,0 +1,109 @@
+#include "report/page/words.h"
+
+#include <math.h>
+
+#include "report/table/digits.h"
+#include "store/lib/record/builtin.h"
+
+static const char *with_thousands(struct arena *arena, size_t count)
+{
+    const char *digits = arena_format(arena, "%zu", count);
+    struct strbuf text = {0};
+    for (const char *digit = digits; *digit; digit++) {
+        if (digit > digits && strlen(digit) % 3 == 0)
+            strbuf_add_char(&text, ',');
+        strbuf_add_char(&text, *digit);
+    }
+    return strbuf_finish(&text, arena);
+}
+
+const char *words_count(struct arena *arena, size_t count, const char *noun)
+{
+    return arena_format(arena, "%s %s%s", with_thousands(arena, count), noun, plural(count));
+}
+
+const char *words_list(struct arena *arena, const struct strings *items)
+{
+    if (items->count < 2)
+        return strings_join(arena, items, "");
+    struct strings first = {.items = items->items, .count = items->count - 1};
+    return arena_format(arena, "%s and %s", strings_join(arena, &first, ", "),
+                        items->items[first.count]);
+}
+
+const char *words_date(struct arena *arena, int64_t moment)
+{
+    char text[MOMENT_TEXT_SIZE];
+    return arena_text(arena, date_key(moment, text));
+}
+
+const char *words_moment(struct arena *arena, int64_t moment)
+{
+    char text[MOMENT_TEXT_SIZE];
+    if (moment == MOMENT_UNKNOWN)
+        return NULL;
+    moment_print(moment, text);
+    return arena_format(arena, "%.*s %.8s UTC", DATE_LENGTH, text, text + DATE_LENGTH + 1);
+}
+
+const char *words_quantity(struct arena *arena, double value, const char *unit)
+{
+    struct cell cell = cell_value(arena, value, unit);
+    return cell.unit ? arena_format(arena, "%s %s", cell.text, cell.unit) : cell.text;
+}
+
+const char *words_share(struct arena *arena, double ratio)
+{
+    double percent = fabs(100 * (ratio - 1));
+    return arena_format(arena, percent < 0.1 ? "%.2g%%" : "%.1f%%", percent);
+}
+
+const char *words_factor(struct arena *arena, double ratio)
+{
+    if (ratio >= 99.95)
+        return arena_format(arena, "%.0f", ratio);
+    return arena_format(arena, fabs(ratio - 1) < 0.05 ? "%.3f" : "%#.3g", ratio);
+}
+
+const char *words_metric(const struct selection *selection, const char *metric)
+{
+    static const struct pair plain[] = {{"peak_rss", "peak memory"},
+                                        {"server_peak_rss", "server peak memory"},
+                                        {"cpu_time", "CPU time"},
+                                        {"server_cpu_time", "server CPU time"}};
+    const char *given = name_text(selection, metric);
+    if (!text_equal(given, metric) || !builtin_find(metric))
+        return given;
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        if (text_equal(metric, plain[i].name))
+            return plain[i].value;
+    struct strbuf text = {0};
+    strbuf_add_replacing(&text, metric, "_", " ");
+    return strbuf_finish(&text, selection->arena);
+}
+
+const char *words_verdict(enum verdict verdict)
+{
+    if (verdict == VERDICT_TOO_FEW_RUNS)
+        return "too few runs";
+    return verdict == VERDICT_WITHIN ? "within limits" : verdict_names[verdict];
+}
+
+static bool is_remedy(const char *clause)
+{
+    return strstr(clause, " --") || strchr(clause, '`');
+}
+
+const char *words_without_remedy(struct arena *arena, const char *message)
+{
+    struct strbuf plain = {0};
+    strbuf_add_replacing(&plain, message, "--fresh", "fresh start");
+    char *text = strbuf_finish(&plain, arena);
+    for (char *semicolon = strstr(text, "; "); semicolon; semicolon = strstr(semicolon + 1, "; ")) {
+        char *next = strstr(semicolon + 1, "; ");
+        size_t length = next ? (size_t)(next - semicolon) : strlen(semicolon);
+        if (is_remedy(arena_bytes(arena, semicolon, length)))
+            return arena_bytes(arena, text, (size_t)(semicolon - text));
+    }
+    return text;
+}

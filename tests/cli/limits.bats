@@ -73,11 +73,11 @@ capped() (
     refused "limit of 2000" capped pb-collect import wide.csv
 }
 
-@test "too many series for a figure, which the page then goes without" {
+@test "too many series for a figure, but not for the page" {
     for target in $(seq 501); do timings b "t$target" 1; done | pb-store append results.h5
     refused "limit of 500 series" capped pb-report plot -o figure.svg
     pb-report html -o report.html
-    contains "$(cat report.html)" "No figure: target has more values" t501
+    contains "$(cat report.html)" "<b>t501</b>"
 }
 
 @test "ordinary work fits under the cap" {

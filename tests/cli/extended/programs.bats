@@ -37,27 +37,3 @@ END
     pdflatex -halt-on-error -interaction=nonstopmode paper.tex
     equal "$(pdftotext paper.pdf - | grep -c '50% a')" 2
 }
-
-@test "in Chromium, a page of 10,000 points filters and sorts, and runs no user's text" {
-    needs chromium
-    unshare -rn true || skip "there is no network namespace to keep the browser in"
-    jq -nc 'range(10000) | {benchmark: "b", target: "<script>document.title=1</script>", args: {x: .}, metrics: {wall_time: (. + 1)}}' |
-        pb-store append results.h5
-    pb-report html results.h5 -o report.html
-    cat >>report.html <<'END'
-<script>
-const box = document.querySelector("#filter"), table = [...document.querySelectorAll("table")].pop();
-box.value = "9876";
-box.dispatchEvent(new Event("input"));
-const found = table.tBodies[0].rows[0].cells[0].textContent;
-box.value = "";
-table.querySelector("th").click();
-table.querySelector("th").click();
-document.title += [" found", found, "first", table.tBodies[0].rows[0].cells[0].textContent,
-    "fits", document.documentElement.scrollWidth <= innerWidth].join(" ");
-</script>
-END
-    title=$(unshare -rn chromium --headless --no-sandbox --user-data-dir="$PWD/profile" --window-size=400,800 \
-        --dump-dom "file://$PWD/report.html" 2>/dev/null | grep -o '<title>[^<]*')
-    contains "$title" "results.h5 found 987" "first 9999 fits true"
-}

@@ -38,6 +38,8 @@ benchmarks:
   forest:
     command: 'pb-report plot {input}.h5 --kind forest --baseline t0 -o figure.svg'
     exclude: [{shape: points}, {shape: benchmarks}, {shape: targets}, {shape: rows}, {shape: commits}]
+  init: {command: 'pb-report init {input}.h5 -o -'}
+  make: {command: 'pb-report make {here}/tables.yaml {input}.h5 -o paper'}
   html: {command: 'pb-report html {input}.h5 -o report.html'}
   import: {command: 'pb-collect import -q {input}.csv -s new.h5'}
   resume: {command: 'pb-collect {input}.yaml --dry-run -s {input}.h5'}

@@ -4,13 +4,14 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(PREFIX)
 NAMES := $(notdir $(PROGRAMS))
 MANUALS := $(NAMES:%=$(BUILD)/man/man1/%.1) $(BUILD)/man/man5/permbench-campaign.5 \
-    $(BUILD)/man/man5/permbench-store.5
+    $(BUILD)/man/man5/permbench-report.5 $(BUILD)/man/man5/permbench-store.5
 
 $(BUILD)/man/man1/%.1: $(BUILD)/bin/%
 	$(call say,MAN)
 	$(Q)$< --manual >$@
 
 $(BUILD)/man/man5/permbench-campaign.5: docs/campaign.md
+$(BUILD)/man/man5/permbench-report.5: docs/report-file.md
 $(BUILD)/man/man5/permbench-store.5: docs/store-format.md
 $(BUILD)/man/man5/%.5: .make/manual.awk
 	$(call say,MAN)
@@ -29,8 +30,9 @@ install: all
 	install -D -m 644 -t "$(ROOT)/share/doc/permbench/docs" docs/*.md
 	install -D -m 644 -t "$(ROOT)/share/doc/permbench/docs/figures" docs/figures/*
 	install -D -m 644 -t "$(ROOT)/share/permbench" $(wildcard data/*.schema.json)
-	for folder in examples styles workloads; do \
-	    install -D -m 644 -t "$(ROOT)/share/permbench/$$folder" data/$$folder/* || exit; done
+	for folder in examples examples/paper styles workloads; do \
+	    find data/$$folder -maxdepth 1 -type f -exec install -D -m 644 -t "$(ROOT)/share/permbench/$$folder" {} + || \
+	    exit; done
 	for name in $(NAMES); do \
 	    install -D -m 644 data/completions/permbench.bash "$(ROOT)/share/bash-completion/completions/$$name" && \
 	    install -D -m 644 data/completions/permbench.fish "$(ROOT)/share/fish/vendor_completions.d/$$name.fish" || \

@@ -88,6 +88,17 @@ static const char *table_format_of(const char *name)
     return "table";
 }
 
+/* LaTeX shows no subtitle, though it says which points a table is about. */
+static const char *caption_of(struct arena *arena, const struct tables *tables)
+{
+    struct strings sentences = {0};
+    FOR_EACH (table, tables)
+        if (table->subtitle)
+            strings_add_once(arena, &sentences, arena_format(arena, "With %s.", table->subtitle));
+    strings_add_all(arena, &sentences, &tables->notes);
+    return strings_join(arena, &sentences, " ");
+}
+
 /* The result borrows the specification, so a second format needs no second query. */
 static bool write_table(struct making *making, const struct result *result, const char *format,
                         struct strbuf *out)
@@ -104,7 +115,7 @@ static bool write_table(struct making *making, const struct result *result, cons
     table_format_named(format)->write(&tables, &output);
     *out = output.text;
     if (!layout->exact)
-        keep_notes(making, strings_join(making->arena, &tables.notes, " "));
+        keep_notes(making, caption_of(making->arena, &tables));
     return true;
 }
 

@@ -118,6 +118,10 @@ follow() {
     follow docs/check.md
 }
 
+@test "the commands of the guide to papers work" {
+    follow docs/papers.md
+}
+
 @test "the recipes' commands work" {
     PERMBENCH_CACHE=$PWD/cache follow docs/recipes.md
 }

@@ -32,7 +32,9 @@ END
     contains "$(grep geomean out/results.csv)" "${mean:1:-1}"
     contains "$(grep geomean out/overview.csv)" "${mean:1:-1}"
     contains "$(cat out/numbers.tex)" '{\speedup}{4.00}' '{\speedupLow}{4.00}' '{\saving}{$-$75\%}' '{\oldTime}{80.0\,ms}'
-    equal "$(jq -c '.oldTime | [.value, .unit]' out/numbers.json)" '[0.08002,"s"]'
+    between "$(jq .oldTime.value out/numbers.json)" 0.0800199 0.0800201
+    equal "$(jq -r .oldTime.unit out/numbers.json)" s
+    contains "$(grep results.tex out/notes.tex)" "With threads=2 where a benchmark has it. Medians"
     contains "$(cat out/results.tex)" 'benchmark & 50\% of it & new, 2' 'b\_1 & 80.02\,ms & \textbf{4.00}'
 
     cp -r out first && touch -d 2001-01-01 out/* && sed -i 's/decimals: 1/decimals: 2/' report.yaml

@@ -1,15 +1,16 @@
 # Every figure, table and number of paper.tex.
 names:
   glibc: ptmalloc2
+  peak_rss: peak memory
   user_time: user
   system_time: system
-  threads: Threads
   benchmark: Workload
 order:
   target: [glibc, jemalloc, mimalloc, tcmalloc]
 where: [threads=2]  # the workloads without threads pass too
 metric: primary
 size: 3.3x2in
+notes: caption
 
 figures:
   overview.pdf: {kind: bar, x: benchmark, baseline: target=glibc, size: 7x2in}

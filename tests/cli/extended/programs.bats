@@ -37,3 +37,16 @@ END
     pdflatex -halt-on-error -interaction=nonstopmode paper.tex
     equal "$(pdftotext paper.pdf - | grep -c '50% a')" 2
 }
+
+@test "the example paper builds from its report file, with nothing too wide and nothing undefined" {
+    needs pdflatex pdftotext gnuplot perl
+    example=$ROOT/data/examples/paper
+    pb-collect "$example/campaign.yaml" -q -n 6 --warmup 0 -s results.h5 --var "workloads=$BUILD/workloads"
+    pb-report make "$example/report.yaml" -o generated
+    for _ in 1 2; do
+        pdflatex -halt-on-error -interaction=nonstopmode "$example/paper.tex"
+    done
+    equal "$(grep -E 'Overfull|undefined' paper.log)" ""
+    mean=$(pb-report compare --baseline glibc --candidate tcmalloc -m primary -w threads=2 --overall -f csv | column ratio)
+    contains "$(pdftotext paper.pdf - | paste -sd' ')" "ran 6 times" "$(LC_ALL=C printf '%.2f times' "$mean")"
+}

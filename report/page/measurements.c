@@ -18,7 +18,7 @@ static void fill_measurement(void *context, size_t index, struct arena *scratch,
     const struct group *group = *cursor->group;
     const struct sample *sample = &group->samples.items[cursor->sample++];
     struct estimate median = sample_median(sample);
-    struct digits digits = digits_for(median, sample->meaning->unit);
+    struct digits digits = digits_of_metric(median, sample->meaning);
     row->groups[0] = group;
     row->has_failed = !sample->count;
     row->cells[0] = cell_quantity(scratch, median.value, &digits);

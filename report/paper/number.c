@@ -75,7 +75,7 @@ static bool find_value(struct selection *selection, const char *statistic, struc
     const struct sample *sample = group->samples.items;
     number->estimate = statistic_of(sample, statistic);
     number->unit = text_equal(statistic, "n") ? NULL : sample->meaning->unit;
-    number->digits = digits_for(number->estimate, number->unit);
+    number->digits = digits_of_metric(number->estimate, number->unit ? sample->meaning : NULL);
     warn_of_failures(selection, group->failed);
     return isfinite(number->estimate.value) ||
            error_set(error, "%s has no such value: %zu of its runs are good, and %zu failed",

@@ -19,10 +19,12 @@ static double margin_of(struct estimate estimate)
     return fmax(estimate.value - estimate.low, estimate.high - estimate.value);
 }
 
-struct digits digits_for(struct estimate estimate, const char *unit)
+struct digits digits_of_metric(struct estimate estimate, const struct meaning *meaning)
 {
     double whole = estimate.value != 0 ? fabs(estimate.value) : margin_of(estimate);
-    return digits_in_scale(estimate, unit_scale(unit, isfinite(whole) ? whole : 0));
+    whole = isfinite(whole) ? whole : 0;
+    return digits_in_scale(estimate, meaning ? counted_scale(meaning->unit, meaning->counted, whole)
+                                             : unit_scale(NULL, whole));
 }
 
 struct digits digits_in_scale(struct estimate estimate, struct scale scale)
@@ -64,10 +66,15 @@ struct cell cell_quantity(struct arena *arena, double value, const struct digits
     return cell;
 }
 
+struct cell cell_of_metric(struct arena *arena, double value, const struct meaning *meaning)
+{
+    struct digits digits = digits_of_metric((struct estimate){value, NAN, NAN}, meaning);
+    return cell_quantity(arena, value, &digits);
+}
+
 struct cell cell_value(struct arena *arena, double value, const char *unit)
 {
-    struct digits digits = digits_for((struct estimate){value, NAN, NAN}, unit);
-    return cell_quantity(arena, value, &digits);
+    return cell_of_metric(arena, value, &(struct meaning){.unit = unit});
 }
 
 struct cell cell_interval(struct arena *arena, struct estimate estimate,

@@ -21,9 +21,9 @@ static struct cell cell_verdict(enum verdict verdict, const char *word)
 }
 
 static struct cell cell_side(struct arena *arena, const struct contrast_side *side,
-                             const char *unit)
+                             const struct meaning *meaning)
 {
-    return side->count ? cell_value(arena, side->median, unit)
+    return side->count ? cell_of_metric(arena, side->median, meaning)
                        : (struct cell){side->failed ? "failed" : "-", .tone = TONE_FAINT};
 }
 
@@ -72,9 +72,9 @@ struct cell *contrast_fill_cells(struct arena *arena, const struct contrast *lin
                                  struct cell *cell)
 {
     struct estimate ratio = line->shift.ratio, difference = line->shift.difference;
-    struct digits digits = digits_for(difference, line->meaning->unit);
-    *cell++ = cell_side(arena, &line->before, line->meaning->unit);
-    *cell++ = cell_side(arena, &line->after, line->meaning->unit);
+    struct digits digits = digits_of_metric(difference, line->meaning);
+    *cell++ = cell_side(arena, &line->before, line->meaning);
+    *cell++ = cell_side(arena, &line->after, line->meaning);
     *cell++ = isnan(ratio.value) ? cell_quantity(arena, difference.value, &digits)
                                  : cell_change_or_speedup(arena, ratio.value, has_speedup(line));
     if (!line->is_exact)

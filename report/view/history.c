@@ -74,8 +74,8 @@ static void fill_for_people(const struct history *history, struct listed_change 
                             value_text(selection, history->along, change->last->at));
     *cell++ = cell_text(meaning->metric);
     *cell++ = cell_text(value_text(selection, history->along, change->first->at));
-    *cell++ = cell_value(arena, change->before, meaning->unit);
-    *cell++ = cell_value(arena, change->after, meaning->unit);
+    *cell++ = cell_of_metric(arena, change->before, meaning);
+    *cell++ = cell_of_metric(arena, change->after, meaning);
     *cell++ = cell_change(arena, history_change_ratio(change));
     *cell++ = cell_text(kind);
     *cell = cell_verdict(arena, change);

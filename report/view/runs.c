@@ -113,7 +113,7 @@ static bool next_line(struct listing *listing, bool *failed, struct error *error
     return true;
 }
 
-static const char *unit_of(const struct listing *listing, const char *metric)
+static const struct meaning *meaning_of(const struct listing *listing, const char *metric)
 {
     const struct derivation *derivation =
         derivations_find(&listing->selection->derivations, metric);
@@ -121,8 +121,8 @@ static const char *unit_of(const struct listing *listing, const char *metric)
         store_metric(listing->selection->store, listing->group->benchmark,
                      selection_stored_name(listing->selection, listing->group->benchmark, metric));
     if (derivation)
-        return derivation->meaning.unit;
-    return stored ? stored->meaning.unit : NULL;
+        return &derivation->meaning;
+    return stored ? &stored->meaning : NULL;
 }
 
 static struct cell cell_known(int32_t number)
@@ -192,9 +192,9 @@ static void make_line(void *context, size_t index, struct arena *scratch, struct
         const struct metric *metric = &metrics->items[i];
         size_t column = names_find(&listing->metrics, metric->name);
         if (column != NAME_ABSENT)
-            cell[column] = listing->exact
-                               ? cell_number(metric->value)
-                               : cell_value(scratch, metric->value, unit_of(listing, metric->name));
+            cell[column] = listing->exact ? cell_number(metric->value)
+                                          : cell_of_metric(scratch, metric->value,
+                                                           meaning_of(listing, metric->name));
     }
     cell += listing->metrics.count;
     for (enum detail detail = 0; detail < DETAIL_COUNT; detail++)

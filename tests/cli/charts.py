@@ -98,8 +98,8 @@ def level(y, left, right):
 
 
 def check_lines(panel, threads):
-    assert {f"b threads={threads}", "size", "wall_time (ms)", "lower is better"} <= set(
-        panel.labels
+    assert re.fullmatch(
+        rf"size (wall_time \(ms\), lower is better )?b threads={threads}", panel.wording
     ), panel.labels
     assert panel.ticks["x"] == dict(zip(SIZE_LABELS, SIZES))
     assert all(float(label) == at for label, at in panel.ticks["y"].items())
@@ -184,7 +184,7 @@ def check_bar(panel, target, label, value, low=None, high=None):
     [box] = [
         box
         for box in panel.boxes(target)
-        if round((box[0] + box[1]) / 2) == panel.ticks["x"][label]
+        if abs((box[0] + box[1]) / 2 - panel.ticks["x"][label]) < 0.5
     ]
     close(box[2:], [0, value])
     if low:
@@ -203,7 +203,7 @@ def bar():
 def relative_bar():
     store_sweep()
     panel = only_panel("--kind bar --where threads=2 --baseline target=old")
-    assert "wall_time relative to old" in panel.labels
+    assert "wall_time relative to old" in panel.wording
     for size, label in zip(SIZES, SIZE_LABELS):
         check_bar(panel, "new", label, *ratio_of(size, 2))
     check_bar(
@@ -290,7 +290,7 @@ def scatter():
         ("-x wall_time -y peak_rss", MILLISECONDS, MEBIBYTES, "peak_rss (MiB)"),
     ):
         panel = only_panel(f"--kind scatter --where threads=1 --where size=64 {flags}")
-        assert label in panel.labels
+        assert label in panel.wording
         for target in TARGETS:
             (x, *x_interval), (y, *y_interval) = median_of(across[target, 64, 1]), median_of(
                 up[target, 64, 1]

@@ -98,8 +98,6 @@ const char *axis_unit_name(struct arena *arena, const struct axis *axis, const c
 {
     static const struct pair counts[] = {
         {"k", "thousands"}, {"M", "millions"}, {"G", "billions"}, {"/s", "1/s"}};
-    if (axis->counted && text_equal(axis->unit, "1/s"))
-        return arena_format(arena, "%.*s%s/s", (int)strcspn(scaled, "/"), scaled, axis->counted);
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         if (text_equal(scaled, counts[i].name) && !text_equal(scaled, axis->unit))
             return counts[i].value;

@@ -150,7 +150,7 @@ void drawn_set(struct panel *panel, struct drawn *drawn, const char *column, dou
 void drawn_set_estimate(struct panel *panel, struct drawn *drawn, const char *name,
                         struct estimate estimate);
 
-/* For a label: "ms", "Mops/s" or "thousands", from what unit_scale gives. May be empty. */
+/* For a label: "ms" or "thousands", from the label of a scale. May be empty. */
 const char *axis_unit_name(struct arena *arena, const struct axis *axis, const char *scaled);
 /* A tick at 0, 1, 2... for each label. */
 void axis_of_categories(struct figure *figure, struct axis *axis, const char *name,

@@ -67,8 +67,9 @@ static void note_shades(struct charting *charting, const struct facet *facet, st
 
 static bool draw(struct charting *charting, const struct facet *facet, struct panel *panel)
 {
-    struct scale scale = unit_scale(facet->baseline ? NULL : facet->meaning.unit,
-                                    fmax(fabs(facet->range.low), fabs(facet->range.high)));
+    struct scale scale =
+        counted_scale(facet->baseline ? NULL : facet->meaning.unit, facet->meaning.counted,
+                      fmax(fabs(facet->range.low), fabs(facet->range.high)));
     categories_name_axis(charting, &facet->x, &panel->x);
     categories_name_axis(charting, &facet->y, &panel->y);
     panel->wide = facet->x.count > MOST_NARROW_COLUMNS;

@@ -151,7 +151,7 @@ struct settled_axis axis_settle(struct arena *arena, const struct axis *axis, st
 
     double size = use.log ? sqrt(settled.low) * sqrt(settled.high) * 3
                           : fmax(fabs(settled.low), fabs(settled.high)) / 2;
-    struct scale scale = unit_scale(axis->unit, size);
+    struct scale scale = counted_scale(axis->unit, axis->counted, size);
     const char *unit = text_visible(arena, axis_unit_name(arena, axis, scale.label));
     settled.divisor = scale.divisor;
     if (unit && settled.label)

@@ -101,7 +101,7 @@ static void add_brief_table(struct sheet_of_groups sheet, const struct meanings 
         for (size_t i = 0; i < metrics->count; i++, cell += 2) {
             struct summary summary =
                 summarise(&sheet, group_sample(group, metrics->items[i].metric));
-            struct digits digits = digits_for(summary.median, metrics->items[i].unit);
+            struct digits digits = digits_of_metric(summary.median, &metrics->items[i]);
             cell[0] = cell_quantity(arena, summary.median.value, &digits);
             cell[1] = cell_margin(arena, summary.median, &digits);
             if (summary.count && summary.count < most)
@@ -134,13 +134,13 @@ static void add_full_table(struct sheet_of_groups sheet, const struct meaning *m
         const struct sample *sample =
             group_sample(sheet.summaries->groups.items[at], meaning->metric);
         struct summary summary = summarise(&sheet, sample);
-        struct digits digits = digits_for(summary.median, meaning->unit);
+        struct digits digits = digits_of_metric(summary.median, meaning);
         struct cell *cell = begin_line(&sheet, at, summary.count);
         *cell++ = cell_quantity(arena, summary.median.value, &digits);
         *cell++ = cell_interval(arena, summary.median, &digits);
         *cell++ = cell_quantity(arena, summary.mean.value, &digits);
         *cell++ = cell_margin(arena, summary.mean, &digits);
-        *cell++ = cell_value(arena, summary.sd, meaning->unit);
+        *cell++ = cell_of_metric(arena, summary.sd, meaning);
         *cell++ = cell_quantity(arena, summary.min, &digits);
         *cell++ = cell_quantity(arena, summary.max, &digits);
         *cell++ = summary.count ? cell_count(arena, summary.outliers) : (struct cell){0};

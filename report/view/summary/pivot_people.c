@@ -96,8 +96,9 @@ static void fill_entry(struct sheet *sheet, const struct pivot_entry *entry,
                        const struct scale *scale, struct cell *cell)
 {
     struct estimate estimate = entry->estimate;
-    const char *unit = entry->is_ratio ? NULL : entry->sample->meaning->unit;
-    struct digits digits = scale ? digits_in_scale(estimate, *scale) : digits_for(estimate, unit);
+    const struct meaning *meaning = entry->is_ratio ? NULL : entry->sample->meaning;
+    struct digits digits =
+        scale ? digits_in_scale(estimate, *scale) : digits_of_metric(estimate, meaning);
     if (entry->sample && !entry->sample->count) {
         cell[0] = cell_failure(entry->group);
         return;
@@ -130,7 +131,7 @@ static struct scale row_scale(const struct pivot *pivot, const struct pivot_row 
         if (entry->sample && entry->estimate.value != 0)
             least = fmin(least, fabs(entry->estimate.value));
     }
-    return unit_scale((*meaning)->unit, isfinite(least) ? least : 0);
+    return counted_scale((*meaning)->unit, (*meaning)->counted, isfinite(least) ? least : 0);
 }
 
 static const char *unit_with_direction(const struct sheet *sheet, struct scale scale,

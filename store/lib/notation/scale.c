@@ -30,6 +30,15 @@ struct scale unit_scale(const char *unit, double magnitude)
     return scale;
 }
 
+struct scale counted_scale(const char *unit, const char *counted, double magnitude)
+{
+    struct scale scale = unit_scale(unit, magnitude);
+    size_t prefix = strcspn(scale.label, "/");
+    if (counted && text_equal(unit, "1/s"))
+        snprintf(scale.label + prefix, sizeof scale.label - prefix, "%.32s/s", counted);
+    return scale;
+}
+
 void strbuf_add_quantity(struct strbuf *out, double value, const char *unit)
 {
     struct scale scale = unit_scale(unit, value);

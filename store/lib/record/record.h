@@ -97,8 +97,8 @@ struct meaning {
     bool probe;     /* from a counter or monitor: no default table shows it, and no default gate */
     bool converted; /* the values were given in another unit than the base unit */
     bool exact;     /* every run of a point gives the same value, so one run is enough */
-    const char
-        *counted; /* what a rate counts, such as "ops", which its base unit 1/s does not say */
+    /* What a rate counts, such as "ops", which its base unit 1/s does not say. */
+    const char *counted;
     const char *stands_for; /* in a report, the stored metric that `primary` or `memory` means */
 };
 

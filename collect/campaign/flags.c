@@ -28,6 +28,8 @@ const struct flag campaign_point_flags[] = {
      "a further key of every point, such as commit=3f9a"},
     {"var", 0, FLAG_PAIRS, AT(vars), "NAME=VALUE", "the value of a placeholder"},
     {"env", 'e', FLAG_PAIRS, AT(env), "NAME=VALUE", "a variable of the commands' environment"},
+    {"depends", 0, FLAG_REPEATED, AT(depends), "PATH",
+     "a file or folder whose change makes a new build, as a rebuilt program does"},
     {"timeout", 0, FLAG_TEXT, AT(timeout), "DURATION", "the time limit of a run"},
     {"parse", 0, FLAG_TEXT, AT(parse), "FORMAT", "read metrics from output of this format"},
     {"metric", 'm', FLAG_PAIRS, AT(metrics), "NAME=REGEX",
@@ -175,6 +177,7 @@ struct node *flags_overrides(struct arena *arena, const struct campaign_flags *f
     add_text(arena, map, "interval", flags->interval, "--interval");
     add_text(arena, map, "pss", flags->pss ? "true" : NULL, "--pss");
     add_text(arena, map, "stop_at_exit", flags->stop_at_exit ? "true" : NULL, "--stop-at-exit");
+    add_list(arena, map, "depends", &flags->depends, "--depends");
     add_list(arena, map, "events", &flags->events, "--events");
     add_list(arena, map, "monitor", &flags->monitor, "--monitor");
     add_list(arena, map, "device", &flags->device, "--device");

@@ -7,7 +7,7 @@
 
 struct campaign_flags {
     /* Filled by campaign_point_flags: which points there are, and how they start. */
-    struct strings commands, names, parameters, targets, where, benchmarks;
+    struct strings commands, names, parameters, targets, where, benchmarks, depends;
     struct pairs labels, vars, env, metrics;
     bool shell, include_skipped;
     const char *shard, *timeout, *parse;

@@ -2,7 +2,7 @@
 
 #include "collect/fingerprint/loader/libraries.h"
 #include "collect/fingerprint/loader/preload.h"
-#include "collect/fingerprint/programs.h"
+#include "collect/fingerprint/possible.h"
 #include "collect/fingerprint/runnable.h"
 #include "collect/process/jobs.h"
 #include "store/lib/system/message.h"
@@ -10,13 +10,14 @@
 
 enum { PART_LENGTH = 8, INTERPRETER_DEPTH = 4 };
 
-enum line { LINE_COMMAND, LINE_PREFIX, LINE_SERVER, LINE_COUNT };
+/* The prefix comes first, since it may change the environment of the others. */
+enum line { LINE_PREFIX, LINE_COMMAND, LINE_SERVER, LINE_COUNT };
 
 struct recipe {
     const struct campaign *campaign;
     const struct pairing *pairing;
     const struct strings *lines[LINE_COUNT];
-    struct program_words programs[LINE_COUNT];
+    struct program_words programs[LINE_COUNT], possible[LINE_COUNT];
     struct scope open; /* leaves the placeholders of keys as they are */
 };
 
@@ -35,6 +36,7 @@ struct taking {
     struct scope scope; /* of the point */
     LIST(struct start) starts;
     struct names hashed; /* the files among the parts, by device and inode */
+    bool skips_hashed;
     struct hasher whole;
     struct fingerprint *fingerprint;
     struct error *error;
@@ -67,8 +69,10 @@ static bool add_contents(struct taking *taking, const char *path, bool is_code)
     if (!contents_read(taking->contents, path, &number, taking->error))
         return false;
     const struct content *content = &taking->contents->items[number];
-    names_add_bytes(&taking->hashed, &content->identity, sizeof content->identity);
-    add_part(taking, *path_name(path) ? path_name(path) : path, content->hash);
+    size_t known = taking->hashed.count;
+    size_t place = names_add_bytes(&taking->hashed, &content->identity, sizeof content->identity);
+    if (place == known || !taking->skips_hashed)
+        add_part(taking, *path_name(path) ? path_name(path) : path, content->hash);
     add_source(taking, number, is_code);
     return true;
 }
@@ -106,15 +110,9 @@ static bool add_loaded(struct taking *taking, const struct start *start)
     struct binary binary = {.path = start->file.path};
     add_places(taking, &loading.tried);
     FOR_EACH (library, &loading) {
-        size_t number;
         if (!library->path)
             continue;
-        if (!contents_read(taking->contents, library->path, &number, taking->error))
-            return false;
-        struct identity identity = taking->contents->items[number].identity;
-        if (names_find_bytes(&taking->hashed, &identity, sizeof identity) != NAME_ABSENT)
-            add_source(taking, number, true);
-        else if (!add_contents(taking, library->path, true))
+        if (!add_contents(taking, library->path, true))
             return false;
         strings_add(arena, library->is_preload ? &binary.preloads : &binary.libraries,
                     library->path);
@@ -206,9 +204,9 @@ static void add_settings(struct taking *taking, size_t point)
     add_part(taking, "the server", hasher_result(&server));
 }
 
-static bool add_line(struct taking *taking, enum line line, const struct job *job, bool is_measured)
+static bool add_line(struct taking *taking, const struct program_words *words,
+                     const struct job *job, bool is_measured)
 {
-    const struct program_words *words = &taking->recipe->programs[line];
     FOR_EACH (word, words) {
         struct found_program program = program_at(taking->arena, word, &taking->scope, job);
         add_places(taking, &program.tried);
@@ -237,12 +235,12 @@ static void warn_of_links_outside(const struct taking *taking, const struct stri
     for (size_t i = 0; depends->count && !warned && i < links->count; i++) {
         const char *link = links->items[i].text, *target = path_real(taking->arena, link);
         const char *place = path_real(taking->arena, path_folder(taking->arena, link));
-        bool is_met = false, is_covered = false;
+        bool is_met = false, is_inside = false;
         for (size_t j = 0; j < depends->count; j++) {
             is_met |= lies_in(taking->arena, place, depends->items[j]);
-            is_covered |= lies_in(taking->arena, target, depends->items[j]);
+            is_inside |= lies_in(taking->arena, target, depends->items[j]);
         }
-        warned = is_met && !is_covered;
+        warned = is_met && !is_inside;
         if (warned)
             message_warning("depends: %s is a link to a folder outside, whose changes make no new "
                             "build; name it under depends too",
@@ -250,12 +248,74 @@ static void warn_of_links_outside(const struct taking *taking, const struct stri
     }
 }
 
+static bool add_all_loaded(struct taking *taking)
+{
+    FOR_EACH (start, &taking->starts)
+        if (!add_loaded(taking, start))
+            return false;
+    taking->starts.count = 0;
+    return true;
+}
+
+static bool is_new_doubt(const char *subject)
+{
+    static struct names subjects;
+    size_t known = subjects.count;
+    return names_add(&subjects, subject) == known;
+}
+
+static bool is_covered(const struct taking *taking, const struct strings *depends, const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return true;
+    struct identity identity = {.device = facts.st_dev, .inode = facts.st_ino};
+    FOR_EACH (folder, depends)
+        if (lies_in(taking->arena, path_real(taking->arena, path), *folder))
+            return true;
+    return names_find_bytes(&taking->hashed, &identity, sizeof identity) != NAME_ABSENT;
+}
+
+static void warn_of_gaps(const struct taking *taking, const struct strings *depends, enum line line,
+                         const struct job *job)
+{
+    const char *unknown = taking->recipe->possible[line].unknown;
+    if (unknown && !depends->count && is_new_doubt(unknown))
+        message_warning("cannot tell which programs and libraries `%.80s` leads to, so a rebuild "
+                        "of them would go unnoticed; name them under depends, or with --depends",
+                        unknown);
+    struct strings mentioned = programs_mentioned(taking->arena, job);
+    FOR_EACH (path, &mentioned)
+        if (!is_covered(taking, depends, *path) && is_new_doubt(path_name(*path)))
+            message_warning("the command names the program %s, which is no part of its build; if "
+                            "it runs that, name it under depends, or with --depends, so that a "
+                            "rebuild is noticed",
+                            *path);
+}
+
+/* These come last and add only new files, so a build in which none was missed keeps its id. */
+static bool add_possible(struct taking *taking, const struct settings *settings, struct jobs *jobs)
+{
+    const struct job *measured = jobs_measured(jobs), *command = &jobs->command;
+    for (size_t line = 0; line < LINE_COUNT; line++)
+        if (!add_line(taking, &taking->recipe->possible[line],
+                      line == LINE_COMMAND ? command : measured, false))
+            return false;
+    if (!add_all_loaded(taking))
+        return false;
+    warn_of_gaps(taking, &settings->depends, LINE_COMMAND, command);
+    if (measured != command)
+        warn_of_gaps(taking, &settings->depends, LINE_SERVER, measured);
+    return true;
+}
+
 static bool add_files(struct taking *taking, const struct settings *settings, struct jobs *jobs)
 {
     const struct job *measured = jobs_measured(jobs), *command = &jobs->command;
-    bool done = add_line(taking, LINE_COMMAND, command, command == measured);
-    done = done && add_line(taking, LINE_PREFIX, measured, false);
-    done = done && add_line(taking, LINE_SERVER, measured, true);
+    const struct program_words *programs = taking->recipe->programs;
+    bool done = add_line(taking, &programs[LINE_COMMAND], command, command == measured);
+    done = done && add_line(taking, &programs[LINE_PREFIX], measured, false);
+    done = done && add_line(taking, &programs[LINE_SERVER], measured, true);
     for (size_t i = 0; done && i < measured->preloads.count; i++) {
         struct start start = {.file = executable_read(taking->arena, measured->preloads.items[i]),
                               .environment = {.job = measured}};
@@ -270,9 +330,8 @@ static bool add_files(struct taking *taking, const struct settings *settings, st
         done = add_contents(taking, settings->depends.items[i], false) ||
                error_prefix(taking->error, "depends: ");
     warn_of_links_outside(taking, &settings->depends);
-    for (size_t i = 0; done && i < taking->starts.count; i++)
-        done = add_loaded(taking, &taking->starts.items[i]);
-    return done;
+    taking->skips_hashed = true;
+    return done && add_all_loaded(taking) && add_possible(taking, settings, jobs);
 }
 
 static bool check_hooks(struct taking *taking, const struct settings *settings)
@@ -348,15 +407,24 @@ const struct recipe *recipe_for(struct arena *arena, const struct campaign *camp
                                         [LINE_PREFIX] = &unfilled->prefix,
                                         [LINE_SERVER] = &unfilled->server.command.words},
                               .open = scope_left_open(arena, &pairing->scope)};
-    struct program_words *programs = recipe->programs;
-    programs[LINE_PREFIX] = programs_in(arena, &unfilled->prefix, NULL, &scope, measured);
-    const struct change *prefixed = programs[LINE_PREFIX].changes;
-    programs[LINE_SERVER] =
-        programs_in(arena, recipe->lines[LINE_SERVER], prefixed, &scope, measured);
-    programs[LINE_COMMAND] =
-        programs_in(arena, recipe->lines[LINE_COMMAND], measured == &jobs.command ? prefixed : NULL,
-                    &scope, &jobs.command);
+    for (size_t line = 0; line < LINE_COUNT; line++) {
+        const struct job *job = line == LINE_COMMAND ? &jobs.command : measured;
+        bool is_prefixed = line != LINE_PREFIX && job == measured;
+        struct change *changes = is_prefixed ? recipe->programs[LINE_PREFIX].changes : NULL;
+        const struct strings *words = recipe->lines[line];
+        recipe->programs[line] = programs_in(arena, words, changes, &scope, job);
+        recipe->possible[line] = programs_possible(arena, words, changes, &scope, job);
+    }
     return recipe;
+}
+
+static void add_leading_texts(struct arena *arena, const struct program_words *programs,
+                              const struct pairs *env, struct strings *texts)
+{
+    FOR_EACH (program, programs) {
+        strings_add(arena, texts, program->word);
+        environment_add_texts(arena, env, program->word, program->changes, texts);
+    }
 }
 
 struct strings recipe_texts(struct arena *arena, const struct recipe *recipe)
@@ -364,11 +432,10 @@ struct strings recipe_texts(struct arena *arena, const struct recipe *recipe)
     const struct pairing *pairing = recipe->pairing;
     const struct settings *unfilled = &pairing->settings;
     struct strings texts = {0};
-    for (size_t line = 0; line < LINE_COUNT; line++)
-        FOR_EACH (program, &recipe->programs[line]) {
-            strings_add(arena, &texts, program->word);
-            environment_add_texts(arena, &unfilled->env, program->word, program->changes, &texts);
-        }
+    for (size_t line = 0; line < LINE_COUNT; line++) {
+        add_leading_texts(arena, &recipe->programs[line], &unfilled->env, &texts);
+        add_leading_texts(arena, &recipe->possible[line], &unfilled->env, &texts);
+    }
     strings_add_all(arena, &texts, &unfilled->preload);
     strings_add_all(arena, &texts, &unfilled->depends);
     struct strings others = STRINGS(

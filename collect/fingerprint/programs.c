@@ -16,13 +16,18 @@
     SHELLS "python pypy perl ruby node nodejs deno bun lua luajit php Rscript julia java tclsh "   \
            "awk gawk guile racket dotnet mono wasmtime "
 
-enum { SCRIPT_DEPTH_LIMIT = 3, SUBSHELL_LIMIT = 8 };
+#define BUILTINS " echo printf true false test [ pwd kill "
+
+enum { SCRIPT_DEPTH_LIMIT = 3, SUBSHELL_LIMIT = 8, NESTING_LIMIT = 32 };
 
 struct search {
     struct arena *arena;
     const struct scope *scope;
     const struct job *job;
     struct program_words found;
+    bool is_close; /* see programs_read_closely */
+    /* Of the place in a script that the close reading has reached. */
+    bool has_branched, exports_all, in_substitution;
 };
 
 /* A version at the end of the name does not count, as in python3.11. */
@@ -74,19 +79,33 @@ struct found_program program_at(struct arena *arena, const struct program_word *
     return program;
 }
 
+bool program_is_the_systems(const char *path)
+{
+    return text_after(path, "/usr/bin/") || text_after(path, "/bin/");
+}
+
 static bool can_be_filled(const struct search *search, const char *word)
 {
     struct error unknown;
     return template_check(word, search->scope, search->arena, NULL, &unknown);
 }
 
+/* The shell's own commands, and the likes of $(nproc), would only outdate stored builds. */
+static bool is_incidental(const struct search *search, const char *path)
+{
+    if (!search->is_close || !program_is_the_systems(path))
+        return false;
+    return search->in_substitution || is_among(search->arena, BUILTINS, path);
+}
+
 static bool add_if_file(struct search *search, struct program_word word)
 {
-    bool exists = can_be_filled(search, word.word) &&
-                  program_at(search->arena, &word, search->scope, search->job).path;
-    if (exists)
+    if (!can_be_filled(search, word.word))
+        return false;
+    const char *path = program_at(search->arena, &word, search->scope, search->job).path;
+    if (path && (strchr(word.word, '$') || !is_incidental(search, path)))
         *list_add(search->arena, &search->found) = word;
-    return exists;
+    return path != NULL;
 }
 
 static void add_change(struct search *search, enum change_kind kind, const char *text, int depth)
@@ -125,30 +144,64 @@ static size_t take_env_option(struct search *search, const struct strings *words
     return 0;
 }
 
+static void add_lasting_change(struct search *search, enum change_kind kind, const char *text,
+                               int depth)
+{
+    struct change *before = search->found.changes;
+    add_change(search, kind == CHANGE_ASSIGN && search->exports_all ? CHANGE_SET : kind, text,
+               depth);
+    if (search->found.changes != before)
+        search->found.changes->is_optional = search->has_branched;
+}
+
+/* Notes what makes later commands uncertain. `words` start after keywords such as `then`. */
+static void follow_control(struct search *search, const struct strings *words, int depth)
+{
+    const char *name = words->items[0];
+    if (TEXT_IS_ONE_OF(name, "for", "case", "while", "until"))
+        search->has_branched = true;
+    if (TEXT_IS_ONE_OF(name, ".", "source", "eval"))
+        search->found.unknown = strings_join(search->arena, words, " ");
+    for (size_t i = 3; text_equal(name, "for") && i < words->count; i++)
+        add_lasting_change(search, CHANGE_ASSIGN,
+                           arena_format(search->arena, "%s=%s", words->items[1], words->items[i]),
+                           depth);
+    for (size_t i = 1; text_equal(name, "set") && i < words->count; i++) {
+        const char *option = words->items[i];
+        if (text_equal(option, "allexport") || (*option == '-' && strchr(option, 'a')))
+            search->exports_all = true;
+    }
+}
+
 /* Takes a shell's command if it changes the environment of the commands that follow it. */
-static bool take_lasting_change(struct search *search, const struct strings *words, int depth)
+static bool take_lasting_change(struct search *search, struct strings words, int depth)
 {
     static const struct {
         const char *name;
         enum change_kind kind;
-    } builtins[] = {{"export", CHANGE_SET}, {"unset", CHANGE_UNSET}, {"cd", CHANGE_FOLDER}};
-    size_t first = 0;
-    while (first < words->count && is_among(search->arena, KEYWORDS, words->items[first]))
-        first++;
-    for (size_t i = 0; first < words->count && i < COUNT_OF(builtins); i++) {
-        if (!text_equal(words->items[first], builtins[i].name))
+    } builtins[] = {{"export", CHANGE_SET},   {"declare", CHANGE_SET},     {"typeset", CHANGE_SET},
+                    {"local", CHANGE_ASSIGN}, {"readonly", CHANGE_ASSIGN}, {"unset", CHANGE_UNSET},
+                    {"cd", CHANGE_FOLDER},    {"pushd", CHANGE_FOLDER}};
+    for (; words.count && is_among(search->arena, KEYWORDS, *words.items); words.count--)
+        search->has_branched |= text_equal(*words.items++, "if");
+    if (!words.count)
+        return false;
+    if (search->is_close)
+        follow_control(search, &words, depth);
+    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
+        if (!text_equal(words.items[0], builtins[i].name))
             continue;
-        for (size_t j = first + 1; j < words->count && !strpbrk(words->items[j], "<>"); j++)
-            if (*words->items[j] != '-')
-                add_change(search, builtins[i].kind, words->items[j], depth);
+        for (size_t j = 1; j < words.count && !strpbrk(words.items[j], "<>"); j++)
+            if (*words.items[j] != '-')
+                add_lasting_change(search, builtins[i].kind, words.items[j], depth);
         return true;
     }
-    for (size_t i = first; i < words->count; i++)
-        if (!is_assignment(words->items[i]))
+    FOR_EACH (word, &words)
+        if (!is_assignment(*word))
             return false;
-    for (size_t i = first; i < words->count; i++)
-        add_change(search, CHANGE_ASSIGN, words->items[i], depth);
-    return first < words->count;
+    FOR_EACH (word, &words)
+        add_lasting_change(search, CHANGE_ASSIGN, *word, depth);
+    return true;
 }
 
 static void search_command(struct search *search, const struct strings *words, int depth);
@@ -173,9 +226,9 @@ static void search_shell_command(struct search *search, const char *command, int
     struct error unclosed_quote;
     words_split(search->arena, command, &words, NULL, &unclosed_quote);
     skip_redirections(&words);
-    if (take_lasting_change(search, &words, depth))
+    if (take_lasting_change(search, words, depth))
         return;
-    const struct change *lasting = search->found.changes;
+    struct change *lasting = search->found.changes;
     search_command(search, &words, depth);
     search->found.changes = lasting;
 }
@@ -200,15 +253,12 @@ static char *with_groups_ended(struct arena *arena, const char *script)
     return strbuf_finish(&text, arena);
 }
 
-/* Roughly: a program that this misses can be named under `depends`. */
-static void search_script(struct search *search, const char *script, int depth)
+/* Splits inside quotes too. Stores hold fingerprints of what this finds, so it cannot change. */
+static void search_script_roughly(struct search *search, const char *script, int depth)
 {
-    const struct change *outside[SUBSHELL_LIMIT];
+    struct change *outside[SUBSHELL_LIMIT];
     size_t subshells = 0;
     char *rest = with_groups_ended(search->arena, script);
-    /* The one substitution whose result we know. */
-    for (char *at; (at = strstr(rest, "$(pwd)"));)
-        memcpy(at, "${PWD}", strlen("${PWD}")); /* NOLINT(bugprone-not-null-terminated-result) */
     while (depth < SCRIPT_DEPTH_LIMIT && *rest) {
         size_t length = strcspn(rest, ";|&(`\n");
         const char *command = arena_bytes(search->arena, rest, length);
@@ -222,8 +272,80 @@ static void search_script(struct search *search, const char *script, int depth)
     }
 }
 
+static const char *search_list(struct search *search, const char *at, char closer, int depth);
+
+static const char *search_substitution(struct search *search, const char *at, int depth)
+{
+    if (text_after(at, "$((")) {
+        const char *end = strstr(at, "))");
+        return end ? end + strlen("))") : at + strlen(at);
+    }
+    bool was_inside = search->in_substitution;
+    search->in_substitution = true;
+    at = *at == '`' ? search_list(search, at + 1, '`', depth + 1)
+                    : search_list(search, at + 2, ')', depth + 1);
+    search->in_substitution = was_inside;
+    return at;
+}
+
+/* Searches the command that starts here, and returns its end. */
+static const char *search_next(struct search *search, const char *at, char closer, int depth)
+{
+    SCOPED(strbuf) command = {0};
+    char quote = 0;
+    while (*at && (quote || (*at != closer && !strchr(";|&()\n", *at)))) {
+        if (quote != '\'' && (*at == '`' || text_after(at, "$("))) {
+            at = search_substitution(search, at, depth);
+            strbuf_add(&command, SUBSTITUTION);
+            continue;
+        }
+        if (!quote && *at == '#' && (!command.length || at[-1] == ' ')) {
+            at = strchrnul(at, '\n');
+            break;
+        }
+        size_t length = quote != '\'' && *at == '\\' && at[1] ? 2 : 1;
+        if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = quote ? 0 : *at;
+        strbuf_add_bytes(&command, at, length);
+        at += length;
+    }
+    search_shell_command(search, strbuf_text(&command), depth);
+    return at;
+}
+
+/* Searches the commands of a shell or subshell up to `closer`, and returns what follows that. */
+static const char *search_list(struct search *search, const char *at, char closer, int depth)
+{
+    if (depth > NESTING_LIMIT)
+        return at + strlen(at);
+    struct change *outside = search->found.changes;
+    while (*(at = search_next(search, at, closer, depth)) && *at != closer) {
+        if (text_after(at, "&&") || text_after(at, "||"))
+            search->has_branched = true;
+        /* The body of `f() { ... }` runs only if it is called. */
+        if (text_after(at, "()"))
+            search->has_branched = true;
+        at = *at == '(' ? search_list(search, at + 1, ')', depth + 1) : at + 1;
+    }
+    search->found.changes = outside;
+    return *at ? at + 1 : at;
+}
+
+static void search_script(struct search *search, const char *script, int depth)
+{
+    char *text = arena_text(search->arena, script);
+    /* The one substitution whose result we know. */
+    for (char *at; (at = strstr(text, "$(pwd)"));)
+        memcpy(at, "${PWD}", strlen("${PWD}")); /* NOLINT(bugprone-not-null-terminated-result) */
+    if (search->is_close)
+        search_list(search, text, '\0', depth + 1);
+    else
+        search_script_roughly(search, text, depth);
+}
+
 static void search_command(struct search *search, const struct strings *words, int depth)
 {
+    const char *variable = NULL; /* that may stand for the program */
     const char *interpreter = NULL;
     bool wrapped = false, after_env = false;
     for (size_t i = 0; i < words->count; i++) {
@@ -257,16 +379,32 @@ static void search_command(struct search *search, const struct strings *words, i
             wrapped = true;
         else if (!interpreter && is_among(search->arena, INTERPRETERS, name))
             interpreter = name;
-        else if (added || (!wrapped && !interpreter))
+        else if (added)
             return;
+        else if (depth && !variable && strchr(word, '$'))
+            variable = word;
+        if (!wrapped && !interpreter)
+            break;
     }
+    if (variable)
+        search->found.unknown = variable;
 }
 
 struct program_words programs_in(struct arena *arena, const struct strings *unfilled,
-                                 const struct change *changes, const struct scope *scope,
+                                 struct change *changes, const struct scope *scope,
                                  const struct job *job)
 {
     struct search search = {.arena = arena, .scope = scope, .job = job, .found.changes = changes};
+    search_command(&search, unfilled, 0);
+    return search.found;
+}
+
+struct program_words programs_read_closely(struct arena *arena, const struct strings *unfilled,
+                                           struct change *changes, const struct scope *scope,
+                                           const struct job *job)
+{
+    struct search search = {
+        .arena = arena, .scope = scope, .job = job, .found.changes = changes, .is_close = true};
     search_command(&search, unfilled, 0);
     return search.found;
 }

@@ -5,6 +5,9 @@
 #include "collect/campaign/campaign.h"
 #include "collect/fingerprint/loader/environment.h"
 
+/* What the close reading leaves in a word of a command substitution. */
+#define SUBSTITUTION "$(...)"
+
 struct program_word {
     const char *word;             /* unfilled */
     size_t index;                 /* in the command, or SIZE_MAX inside a script */
@@ -14,7 +17,8 @@ struct program_word {
 
 struct program_words {
     LIST_OF(struct program_word);
-    const struct change *changes; /* those that hold for words after these, as after a prefix */
+    struct change *changes; /* those that hold for words after these, as after a prefix */
+    const char *unknown;    /* a word that runs code which cannot be told from the text, or NULL */
 };
 
 /* What a word stands for at one point. */
@@ -29,8 +33,13 @@ struct found_program {
  * same for each command of a shell script. `scope` and `job` are of one point that uses them.
  */
 struct program_words programs_in(struct arena *arena, const struct strings *unfilled,
-                                 const struct change *changes, const struct scope *scope,
+                                 struct change *changes, const struct scope *scope,
                                  const struct job *job);
+/* The same, but it follows a shell's quotes, substitutions and loops, and notes its branches. */
+struct program_words programs_read_closely(struct arena *arena, const struct strings *unfilled,
+                                           struct change *changes, const struct scope *scope,
+                                           const struct job *job);
+bool program_is_the_systems(const char *path);
 struct found_program program_at(struct arena *arena, const struct program_word *word,
                                 const struct scope *scope, const struct job *job);
 

@@ -39,7 +39,7 @@ static void add_scripts(struct strbuf *code, const struct strings *command, stru
         bool is_interpreter = i + 1 < words.count && word[1].is_script;
         bool is_awk_input =
             word->is_script && i && text_ends_with(word[-1].word, "awk") && !awk_has_file;
-        bool is_own = path && !text_after(path, "/usr/bin/") && !text_after(path, "/bin/");
+        bool is_own = path && !program_is_the_systems(path);
         if (is_own && !is_interpreter && !is_awk_input)
             file_read(path, SIZE_MAX, code, &(struct error){0}); /* unreadable, it fails to run */
     }

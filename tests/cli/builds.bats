@@ -130,3 +130,39 @@ follows() {
     run -0 pb-collect -q -n 1 c.yaml
     [[ $output != *"is a link"* ]]
 }
+
+@test "a program in a nested shell, a substitution, a loop or a branch is part of the build" {
+    local line first
+    for line in "bash -c './p | cat'" "sh -c 'true; ./p'" "taskset 1 sh -c './p;'" 'P=./p; $P' \
+        'for x in ./p true; do $x; done' 'x=$(./p)' 'echo "a $(echo "$(./p)")"' \
+        'if true; then P=./p; else P=true; fi; $P'; do
+        cp /bin/true p
+        run -0 --separate-stderr build --shell -c "$line"
+        first=$output
+        lacks "$stderr" depends
+        cp /bin/echo p
+        [ "$first" != "$(build --shell -c "$line")" ] || fail "p is no part of the build of: $line"
+    done
+}
+
+@test "a library is part of the build whichever branch of a shell line leads to it" {
+    install -D value1.so other/libvalue.so
+    follows lib/libvalue.so --shell -c 'set -ea; LD_LIBRARY_PATH=lib; ./prog'
+    follows lib/libvalue.so --shell -c 'if true; then export LD_LIBRARY_PATH=lib; else export LD_LIBRARY_PATH=other; fi; ./prog'
+    follows lib/libvalue.so --shell -c 'for d in lib other; do LD_LIBRARY_PATH=$d ./prog; done'
+}
+
+@test "code that a build may miss gets a warning, until depends names it" {
+    cp /bin/true p
+    echo ./p >name
+    local line
+    for line in '$(cat name)' 'for x in ./p*; do $x; done' '. ./name' 'find . -name name -exec ./p \;' \
+        'LD_LIBRARY_PATH=$(cat name) ls'; do
+        run -0 pb-collect --dry-run --shell -c "$line"
+        contains "$output" warning depends
+        run -0 pb-collect --dry-run --depends p --shell -c "$line"
+        lacks "$output" warning
+    done
+    run -0 pb-collect --dry-run --shell -c 'i=0; while [ $i -lt $(nproc) ]; do i=$(($i + 1)); done; cc -o p prog.c'
+    lacks "$output" warning
+}

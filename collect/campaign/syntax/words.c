@@ -61,3 +61,11 @@ bool words_split(struct arena *arena, const char *text, struct strings *words,
                      "a quote is never closed in: %.200s; close it, or put a backslash before it",
                      text);
 }
+
+void words_add_parts(struct arena *arena, const char *word, struct strings *parts)
+{
+    char *rest = arena_text(arena, word);
+    for (const char *part; (part = strsep(&rest, BLANKS ";&|<>()'\"`=,:@"));)
+        if (*part)
+            strings_add(arena, parts, part);
+}

@@ -11,5 +11,10 @@
  */
 bool words_split(struct arena *arena, const char *text, struct strings *words,
                  const char **shell_syntax, struct error *error);
+/*
+ * Adds each stretch of the word that could be a file's name: those between blanks, quotes, a
+ * shell's operators and the separators of options, as in `if=in.txt` and `-Wl,a.o`.
+ */
+void words_add_parts(struct arena *arena, const char *word, struct strings *parts);
 
 #endif

@@ -22,6 +22,7 @@ struct change {
     enum change_kind kind;
     const char *text; /* unfilled */
     bool in_shell;    /* $NAME and ~ are expanded */
+    bool is_optional; /* it stands in a branch or a loop, so the shell may pass it by */
     const struct change *earlier;
 };
 

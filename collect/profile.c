@@ -172,7 +172,8 @@ static bool check_files(const struct profiling *profiling, const struct request 
     static const char *const names[] = {"stdout", "stderr", "memusage.dat", "perf.data",
                                         "perf.txt"};
     struct arena arena = {0};
-    inputs_guard(request);
+    const struct profile_flags *flags = request->invocation->settings;
+    inputs_guard(request, &flags->campaign);
     bool done = guard_check(profiling->folder, error);
     for (size_t number = 0; done && number < request->campaign->point_count; number++) {
         struct point point = campaign_point(request->campaign, number, &arena);

@@ -43,7 +43,7 @@ struct reparsing {
     struct names voided;    /* excluded runs that become invalid */
     struct json_parser parser;
     struct arena scratch;
-    uint64_t amended, made_ok, unchanged, cut, unparsed;
+    uint64_t amended, made_ok, unchanged, cut, unparsed, passed_by;
     const char *reason;       /* why the first of those could not be parsed */
     struct names corrected;   /* the benchmarks whose values change */
     struct names uncorrected; /* the ids of the runs that stay as other rules may have read them */
@@ -357,6 +357,7 @@ static bool take_line(void *context, const struct lines *lines, struct error *er
     if (reparsing->is_checking)
         return check_corrected(reparsing, &record.run, error);
     size_t point = point_of(reparsing, &record.run);
+    reparsing->passed_by += point == NAME_ABSENT && record.run.status == STATUS_OK;
     if (point != NAME_ABSENT && !reparse_run(reparsing, &record.run, point, &parsed, error))
         return false;
     note_units(reparsing, &record.run, &parsed);
@@ -394,6 +395,8 @@ static int reparse(const struct invocation *invocation, struct error *error)
         !sink_recover(arena, flags->store, error) || (reparsing.staged = file_temporary(error)) < 0)
         return EXIT_NOT_DONE;
     bool done = amend_store(&reparsing, flags->store, error);
+    bool is_filtered = flags->campaign.targets.count || flags->campaign.where.count;
+    bool is_partial = is_filtered && reparsing.corrected.count && reparsing.passed_by;
     close(reparsing.staged);
     json_parser_release(&reparsing.parser);
     strbuf_release(&reparsing.line);
@@ -416,6 +419,9 @@ static int reparse(const struct invocation *invocation, struct error *error)
                  (uintmax_t)reparsing.amended, plural(reparsing.amended),
                  (uintmax_t)reparsing.made_ok, (uintmax_t)reparsing.unchanged,
                  (uintmax_t)reparsing.cut);
+    if (is_partial)
+        message_warning("only the chosen points were read again, so the others may now be in "
+                        "another unit; reparse without -t and --where reads them all");
     if (voided)
         message_note("%zu excluded run%s now invalid too, for values that stay without a unit",
                      voided, voided == 1 ? " is" : "s are");

@@ -24,7 +24,7 @@ static bool check_outputs(const struct run_flags *flags, const struct request *r
 {
     if (!flags->junit && !flags->logs)
         return true;
-    inputs_guard(request);
+    inputs_guard(request, &flags->campaign);
     if (flags->junit && access(path_folder(request->invocation->arena, flags->junit), W_OK) != 0)
         return error_system(error, "--junit: cannot write %s", flags->junit);
     if (flags->junit && !guard_check(flags->junit, error))

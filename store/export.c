@@ -1,5 +1,6 @@
 #include "store/commands.h"
 #include "store/lib/exchange/spool.h"
+#include "store/lib/system/message.h"
 #include "store/transfer/selection.h"
 
 struct export_flags {
@@ -14,12 +15,18 @@ static int export_records(const struct invocation *invocation, struct error *err
                                          .printed_rows = flags->printed_rows,
                                          .purpose = flags->current ? FOR_REPORTS : FOR_COPYING};
     struct store *store = NULL;
+    uint64_t runs = 0;
     bool done = filters_parse(invocation->arena, &flags->where, &selection.where, error) &&
                 (store = store_open(store_operand(invocation), error)) &&
                 record_selection_settle(invocation->arena, &selection,
                                         (struct filtered_stores){&store, 1}, error) &&
-                records_print(store, selection, error);
+                records_print(store, selection, &runs, error);
     store_close(store);
+    if (done && !runs && !invocation->has_caller)
+        message_warning("no run of %s was exported%s; `pb-store list %s` shows what it has",
+                        store_operand(invocation),
+                        flags->where.count ? ", since none passes the filters" : "",
+                        store_operand(invocation));
     if (done)
         spool_warn(store_operand(invocation));
     return done ? EXIT_DONE : EXIT_NOT_DONE;

@@ -81,14 +81,9 @@ static int rescue(struct arena *arena, const char *path, const char *output, str
     struct error fault = *error;
     struct store *damaged = store_open_damaged(path, error);
     if (!damaged) {
-        char *advice = strstr(error->message, "; `pb-store recover");
-        if (advice) {
-            *advice = '\0';
-            error_write_after(error, "; its start is unreadable, so nothing can be saved from it");
-        }
+        error_write_after(error, "; nothing can be saved from it");
         return EXIT_NOT_DONE;
     }
-    *strchrnul(fault.message, ';') = '\0';
     message_warning("%s", fault.message);
     int stem = (int)strlen(path) - (text_ends_with(path, ".h5") ? 3 : 0);
     output = output ? output : arena_format(arena, "%.*s.recovered.h5", stem, path);
@@ -114,6 +109,7 @@ static int recover(const struct invocation *invocation, struct error *error)
     const struct recover_flags *flags = invocation->settings;
     const char *path = store_operand(invocation);
     if (!flags->spools_only && access(path, F_OK) == 0) {
+        upkeep_omit_recovery_advice();
         struct store *store = store_open(path, error);
         bool sound = store && store_verify(store, error);
         store_close(store);

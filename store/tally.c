@@ -273,7 +273,7 @@ static int tally(const struct invocation *invocation, struct error *error)
     if (done && flags->benchmarks)
         print_benchmarks(store_catalogue(store), invocation->arena);
     else if (done && flags->runs)
-        done = records_print(store, selection, error);
+        done = records_print(store, selection, NULL, error);
     else if (done)
         done = print_tally(store, flags, &selection.where, invocation->arena, error);
     store_close(store);

@@ -175,10 +175,11 @@ static int try_commit(struct sink *sink, bool wait, struct error *error)
     int status = send_backlog(sink, wait && is_waiting, &lacks_earlier, error);
     if (lacks_earlier) {
         strbuf_set_length(&sink->last_stored, 0);
-        message_warning("%s was overwritten during the campaign, and what it held before is gone; "
-                        "%s of this campaign are stored in it again",
-                        store_file_name(),
-                        backlog_rewind(&sink->backlog) ? "all runs" : "only the latest runs");
+        message_warning(
+            "%s was overwritten or emptied during the campaign, and what it held before is gone; "
+            "%s of this campaign are stored in it again",
+            store_file_name(),
+            backlog_rewind(&sink->backlog) ? "all runs" : "only the latest runs");
         return EXIT_DONE;
     }
     /* What cannot be opened any more may have lost our runs, so the spool gets them all. */

@@ -132,9 +132,16 @@ static bool name_holds(void)
            facts.st_dev == held.confirmed.st_dev;
 }
 
+/* Nothing is left to save, and the next commit puts a new store in its place. */
+static bool was_emptied(void)
+{
+    struct stat facts;
+    return fstat(held.descriptor, &facts) == 0 && !facts.st_size;
+}
+
 bool store_file_follow(struct error *error)
 {
-    if (held.descriptor < 0 || name_holds())
+    if (held.descriptor < 0 || name_holds() || was_emptied())
         return true;
     struct arena arena = {0};
     const char *name = path_of_descriptor(&arena, held.descriptor);

@@ -161,7 +161,7 @@ void matcher_search(struct matcher *matcher, enum channel channel, const char *t
     while (!matcher->fault && findings->resume < limit &&
            !(findings->count && match_of(matcher) == MATCH_FIRST)) {
         size_t start = limit, end;
-        int result = pattern_search(matcher->pattern, text, length, findings->resume);
+        int result = pattern_search_valid(matcher->pattern, text, length, findings->resume);
         if (result < 0)
             matcher->fault =
                 "its regular expression backtracks past the limit; make it more specific";

@@ -38,7 +38,8 @@ struct matcher {
 };
 
 /*
- * Takes the matches that start before `limit`. The caller then drops `dropped` bytes of the text.
+ * Takes the matches that start before `limit`, in valid UTF-8. The caller then drops `dropped`
+ * bytes.
  */
 void matcher_search(struct matcher *matcher, enum channel channel, const char *text, size_t length,
                     size_t limit, size_t dropped);

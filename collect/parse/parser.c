@@ -5,6 +5,7 @@
 #include "collect/parse/extraction.h"
 #include "collect/parse/formats/formats.h"
 #include "collect/parse/matcher.h"
+#include "store/lib/base/utf8.h"
 #include "store/lib/system/child.h"
 #include "store/lib/system/file.h"
 
@@ -63,10 +64,21 @@ struct parser *parser_start(const struct parse_settings *settings)
     return parser;
 }
 
-/* Takes colours out, and makes every line end a line feed. */
+static void repair(struct strbuf *text)
+{
+    if (utf8_is_valid(text->text, text->length))
+        return;
+    struct strbuf repaired = {0};
+    utf8_add_repaired(&repaired, text->text, text->length);
+    strbuf_release(text);
+    *text = repaired;
+}
+
+/* Takes colours out, and leaves valid UTF-8 in which every line ends in a line feed. */
 static void clean(struct strbuf *text)
 {
     strbuf_set_length(text, text_strip_escapes(text->text, text->length));
+    repair(text);
     char *kept = text->length ? memchr(text->text, '\r', text->length) : NULL;
     if (!kept)
         return;
@@ -105,8 +117,9 @@ static void digest(struct parser *parser, enum channel channel, bool last)
     strbuf_set_length(&stream->fresh, 0);
     if (!last && text->length <= 2 * OVERLAP)
         return;
-    size_t limit = last ? text->length : text->length - OVERLAP,
-           dropped = last ? 0 : limit - LOOK_BEHIND;
+    size_t limit = last ? text->length : text->length - OVERLAP;
+    size_t dropped =
+        last ? 0 : pattern_character_start(text->text, text->length, limit - LOOK_BEHIND);
     for (size_t i = 0; i < parser->settings->metrics.count; i++)
         if (parser->matchers[i].rule->regex)
             matcher_search(&parser->matchers[i], channel, text->text, text->length, limit, dropped);
@@ -126,7 +139,11 @@ void parser_hear(void *context, enum channel channel, const char *bytes, size_t 
         parser->fault = "the output does not fit in TMPDIR, where it waits for the parse script";
     struct strbuf *fresh = &parser->streams[channel].fresh;
     strbuf_add_bytes(fresh, bytes, size);
-    if (fresh->length >= WINDOW && (bytes[size - 1] != '\r' || fresh->length >= 2 * WINDOW))
+    if (fresh->length < WINDOW)
+        return;
+    /* Neither a line's end nor a character may be cut in two. */
+    bool may_go_on = bytes[size - 1] == '\r' || (unsigned char)bytes[size - 1] >= 0x80;
+    if (!may_go_on || fresh->length >= 2 * WINDOW)
         digest(parser, channel, false);
 }
 

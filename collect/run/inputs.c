@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "collect/campaign/suite.h"
+#include "collect/campaign/syntax/words.h"
 #include "collect/fingerprint/loader/environment.h"
 #include "store/lib/base/names.h"
 #include "store/lib/exchange/spool.h"
@@ -35,7 +36,7 @@ static void add_paths(struct survey *survey, const struct strings *paths)
 }
 
 /* Any word may name a file that is read, or a program in the PATH. */
-static void add_word(struct survey *survey, const char *folder, const char *word)
+static void add_name(struct survey *survey, const char *folder, const char *word)
 {
     struct arena *arena = &survey->arena;
     const char *search = pairs_get(&survey->settings.env, "PATH");
@@ -46,6 +47,20 @@ static void add_word(struct survey *survey, const char *folder, const char *word
     if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode))
         add_path(survey, path);
     add_path(survey, path_find_program(arena, word, search, folder));
+}
+
+/* So may a part of it, as in `if=in.txt`, `-iin.txt` and `sh -c 'sort <in.txt'`. */
+static void add_word(struct survey *survey, const char *folder, const char *word)
+{
+    struct strings names = STRINGS(word);
+    const char *value = strchr(word, '=');
+    if (value)
+        strings_add(&survey->arena, &names, value + 1);
+    if (word[0] == '-' && word[1])
+        strings_add(&survey->arena, &names, word + 2);
+    words_add_parts(&survey->arena, word, &names);
+    FOR_EACH (name, &names)
+        add_name(survey, folder, *name);
 }
 
 static void add_words(struct survey *survey, const char *folder, const struct strings *words,
@@ -105,18 +120,47 @@ static void add_point(struct survey *survey, const struct campaign *campaign, si
         add_command(survey, campaign->folder, &settings->hooks[kind].command, HOOK_WORDS);
 }
 
-void inputs_guard(const struct request *request)
+static void guard_campaign(const struct campaign *campaign)
 {
-    const struct campaign *campaign = request->campaign;
     struct survey survey = {0};
     add_path(&survey, campaign->path);
-    add_path(&survey, request->flags.counted);
     for (size_t point = 0; point < campaign->point_count; point++) {
         add_point(&survey, campaign, point);
         arena_reset(&survey.arena);
     }
-    if (!text_equal(request->flags.store, "-"))
-        spool_guard_store(request->flags.store);
     names_release(&survey.seen);
     arena_release(&survey.arena);
+}
+
+/* The points that the flags leave out have inputs too. NULL if there are none to be had. */
+static const struct campaign *load_whole(const struct request *request,
+                                         const struct campaign_flags *chosen)
+{
+    struct stat facts;
+    struct campaign_flags all = *chosen;
+    bool is_file = request->campaign->path && stat(request->campaign->path, &facts) == 0 &&
+                   S_ISREG(facts.st_mode);
+    bool is_narrowed = all.where.count || all.benchmarks.count || all.targets.count || all.shard;
+    if (!is_narrowed)
+        return NULL;
+    if (request->campaign->path && !is_file)
+        return NULL;
+    all.where = (struct strings){0};
+    all.shard = NULL;
+    if (is_file)
+        all.benchmarks = all.targets = (struct strings){0};
+    struct error error;
+    return campaign_load(request->invocation, &all, &error);
+}
+
+void inputs_guard(const struct request *request, const struct campaign_flags *flags)
+{
+    guard_campaign(request->campaign);
+    const struct campaign *whole = load_whole(request, flags);
+    if (whole)
+        guard_campaign(whole);
+    if (request->flags.counted)
+        guard_input(request->flags.counted);
+    if (!text_equal(request->flags.store, "-"))
+        spool_guard_store(request->flags.store);
 }

@@ -6,6 +6,6 @@
 #include "collect/run/runner.h"
 
 /* It looks at every point, so it is only for a batch that writes files besides its store. */
-void inputs_guard(const struct request *request);
+void inputs_guard(const struct request *request, const struct campaign_flags *flags);
 
 #endif

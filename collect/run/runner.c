@@ -198,7 +198,11 @@ static bool begin_batch(struct runner *runner, struct error *error)
     runner->sink = sink_open(runner->arena, request->flags.store, error);
     if (!runner->sink || !sink_add_batch(runner->sink, &runner->batch, error))
         return false;
-    return sink_commit_first(runner->sink, error);
+    if (!sink_commit_first(runner->sink, error))
+        return false;
+    /* A store that the commit has just made can only now be claimed under all its names. */
+    return text_equal(request->flags.store, "-") ||
+           campaign_lock(request->campaign, request->flags.store, runner->arena, error);
 }
 
 bool runner_prepare(struct runner *runner, struct error *error)

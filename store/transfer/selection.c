@@ -226,19 +226,31 @@ bool records_select(struct store *store, const struct record_selection *selectio
     return done;
 }
 
+struct printing {
+    struct strbuf line;
+    uint64_t runs;
+};
+
 static bool print_record(void *context, const struct record *record, struct error *error)
 {
-    struct strbuf *line = context;
+    struct printing *printing = context;
+    struct strbuf *line = &printing->line;
+    printing->runs += record->kind == RECORD_RUN;
     strbuf_set_length(line, 0);
     record_write(record, line);
     return fwrite(line->text, 1, line->length, stdout) == line->length ||
            error_system(error, "cannot write to standard output");
 }
 
-bool records_print(struct store *store, struct record_selection selection, struct error *error)
+bool records_print(struct store *store, struct record_selection selection, uint64_t *runs,
+                   struct error *error)
 {
-    SCOPED(strbuf) line = {0};
+    struct printing printing = {0};
     selection.take = print_record;
-    selection.context = &line;
-    return records_select(store, &selection, error);
+    selection.context = &printing;
+    bool done = records_select(store, &selection, error);
+    strbuf_release(&printing.line);
+    if (runs)
+        *runs = printing.runs;
+    return done;
 }

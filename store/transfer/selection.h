@@ -29,7 +29,8 @@ bool record_selection_settle(struct arena *arena, struct record_selection *selec
                              struct filtered_stores stores, struct error *error);
 bool records_select(struct store *store, const struct record_selection *selection,
                     struct error *error);
-/* The same, to standard output as JSON Lines. */
-bool records_print(struct store *store, struct record_selection selection, struct error *error);
+/* The same, to standard output as JSON Lines. `runs`, unless NULL, gets their number. */
+bool records_print(struct store *store, struct record_selection selection, uint64_t *runs,
+                   struct error *error);
 
 #endif

@@ -315,3 +315,45 @@ teardown() {
     refused "nothing to do" pb-store
     refused "nothing to do" pb-collect
 }
+
+@test "a store that is emptied gets the campaign's runs again, and one message" {
+    mishap ': >results.h5' -q
+    contains "$stderr" "overwritten or emptied"
+    lacks "$stderr" rescued
+    equal "$status $(run_count) $(echo results*)" "0 6 results.h5"
+}
+
+@test "a running campaign is refused through a hard link to its store" {
+    echo 'benchmarks: {b: {command: sh step.sh}}' >c.yaml
+    echo 'if ln results.h5 link.h5; then pb-collect -n 1 c.yaml -s link.h5 2>second; fi; true' >step.sh
+    pb-collect -q -n 1 --warmup 0 c.yaml
+    contains "$(cat second)" "already running"
+}
+
+@test "no output replaces a campaign file, or a file that any of its commands names" {
+    printf '# Mine\nruns: 1\nbenchmarks:\n  a: {command: "true"}\n  b: {command: "true if=1 --in=2 -i3 4"}\n' >c.yaml
+    pb-collect -q c.yaml
+    ln c.yaml linked
+    echo 'gate: {}' | tee policy.yml 1 2 3 4
+    local before file
+    before=$(cat c.yaml policy.yml 1 2 3 4)
+    for file in c.yaml linked policy.yml; do
+        refused "will not write" pb-report html -o $file
+        refused "will not write" pb-report plot -o x.svg --csv $file
+    done
+    for file in 1 2 3 4; do
+        refused "an input" pb-collect c.yaml -b a --junit $file
+    done
+    equal "$(cat c.yaml policy.yml 1 2 3 4)" "$before"
+}
+
+@test "export says when it selects no run, and recover does not recommend itself" {
+    timings a t 1 | pb-store append 'a;b.h5'
+    timings b u 1 | pb-store append 'a;b.h5'
+    run -0 --separate-stderr pb-store export 'a;b.h5' --where benchmark=a --where target=u
+    contains "$stderr" "no run" "none passes"
+    truncate -s -100 'a;b.h5'
+    run pb-store recover 'a;b.h5'
+    contains "$output" "a;b.h5 is damaged"
+    lacks "$output" "pb-store recover"
+}

@@ -262,3 +262,35 @@ END
             sort | join(",")' | sort -u)" size,v,width
     done
 }
+
+@test "a unit that is corrected for some points only is named by every report" {
+    campaign() {
+        echo "benchmarks: {x: {command: echo 5, targets: {$2}, args: {n: [1, 2]},
+              metrics: {v: {regex: '(\d+)', unit: $1}}}}" >c.yaml
+    }
+    campaign s 'a: , b: '
+    pb-collect -q -n 1 --warmup 0 c.yaml -s first.h5
+    campaign ms 'a: , b: , c: '
+    local change
+    for change in 'reparse -t b' 'reparse --where n=2' '-q -n 1 -t b --fresh' '-q -n 1 -t c'; do
+        cp first.h5 results.h5
+        # shellcheck disable=SC2086 # several words
+        pb-collect $change c.yaml
+        contains "$(pb-report 2>&1)" "different rules" reparse
+        contains "$(pb-report compare --baseline target=a 2>&1)" "different rules"
+        pb-collect reparse c.yaml
+        lacks "$(pb-report 2>&1)" "different rules"
+    done
+    cp first.h5 results.h5
+    contains "$(pb-collect reparse -t b c.yaml 2>&1)" "only the chosen points"
+    rm results.h5
+    campaign s "a: , b: {metrics: {v: {regex: '(5)', unit: ms}}}"
+    lacks "$(pb-collect -n 1 c.yaml 2>&1)" "different rules"
+}
+
+@test "a rule reads bytes that are not UTF-8 as Latin-1" {
+    printf 'caf\351 took 5 \265s\n' >out
+    record=$(once -m 'dot=^caf. took (\d+)' -m 'word=^\S+ took (\d+)' -m 'bare=took (.*)' \
+        -m 'named=took (\d+) (?<unit>\S+)' -m 'typed=café took (\d+)' -- cat out)
+    equal "$(jq -c '.metrics | [.dot, .word, .typed, .bare * 1e6, .named * 1e6] | map(round)' <<<"$record")" '[5,5,5,5,5]'
+}

@@ -14,6 +14,10 @@ struct pattern *pattern_compile(const char *regex, struct error *error);
 
 /* 1 for a match at or after `start`, 0 for none, and -1 if the search was given up. */
 int pattern_search(struct pattern *pattern, const char *text, size_t length, size_t start);
+/* The same for text that is known to be UTF-8, which spares many searches of it a check each. */
+int pattern_search_valid(struct pattern *pattern, const char *text, size_t length, size_t start);
+/* The first place, from this one on, that is not in the middle of a character. */
+size_t pattern_character_start(const char *text, size_t length, size_t place);
 size_t pattern_group_count(const struct pattern *pattern);
 /* Of a group from 1, or NULL. */
 const char *pattern_group_name(const struct pattern *pattern, size_t group);

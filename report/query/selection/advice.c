@@ -1,8 +1,63 @@
 /* What a query says besides its groups: warnings, or why there are none. */
 #include <stdlib.h>
 
-#include "report/query/selection/gathering.h"
+#include "report/query/selection/samples.h"
 #include "store/lib/hdf5/vocabulary.h"
+#include "store/lib/record/rules.h"
+
+struct firsts {
+    struct names keys;
+    LIST_OF(const struct filling *);
+};
+
+/* The first group with read metrics of this benchmark, or of a target of it unless that is "". */
+static const struct filling *first_of(struct arena *arena, struct firsts *firsts,
+                                      const struct filling *filling, const char *target)
+{
+    const char *key = arena_format(arena, "%s\n%s", filling->group.benchmark->name, target);
+    size_t at = names_add(&firsts->keys, key);
+    if (at == firsts->count)
+        *list_add(arena, firsts) = filling;
+    return firsts->items[at];
+}
+
+/* A campaign may give its targets rules of their own, and then one batch shows both. */
+static bool are_meant_to_differ(const struct filling *one, const struct filling *other)
+{
+    return !one->pool.was_reparsed && !other->pool.was_reparsed &&
+           text_equal(one->group.origin.batch, other->group.origin.batch);
+}
+
+/* A unit that was corrected for some points only would make those look 1000 times better. */
+static void warn_of_unlike_rules(struct gathering *gathering)
+{
+    struct selection *selection = gathering->selection;
+    SCOPED(arena) scratch = {0};
+    struct firsts firsts = {0};
+    FOR_EACH (group, &gathering->groups) {
+        const struct filling *own = (const struct filling *)*group;
+        if (!own->pool.rules.count)
+            continue;
+        const char *target = own->pool.point->target ? own->pool.point->target : "";
+        const struct filling *other = first_of(&scratch, &firsts, own, target);
+        if (other == own) {
+            other = first_of(&scratch, &firsts, own, "");
+            if (are_meant_to_differ(own, other))
+                continue;
+        }
+        const char *metric = rules_first_changed(&other->pool.rules, &own->pool.rules);
+        if (!metric)
+            continue;
+        strings_add_format(
+            gathering->arena, &selection->warnings,
+            "%s and %s were read by different rules (%s), so a difference between them may be "
+            "false; unless that is meant, run `pb-collect reparse` on the whole campaign",
+            keys_text(selection, &other->group.keys), keys_text(selection, &own->group.keys),
+            rules_describe_change(gathering->arena, metric, &other->pool.rules, &own->pool.rules));
+        break;
+    }
+    names_release(&firsts.keys);
+}
 
 void advice_warn(struct gathering *gathering)
 {
@@ -17,6 +72,8 @@ void advice_warn(struct gathering *gathering)
                                      plural(derivation->undefined)));
     }
     doubts_describe(&selection->doubts, &selection->warnings);
+    if (!selection->doubts.unlike_rules)
+        warn_of_unlike_rules(gathering);
 }
 
 /* Of a point of rows, it is the rows that have the metric. */

@@ -22,6 +22,7 @@ void doubts_examine(struct doubts *doubts, struct pool *pool, const struct run_s
         pool->rules = rules->count > pool->rules.count ? *rules : pool->rules;
         pool->point = point;
         pool->checked = rules;
+        pool->was_reparsed |= rules != run_sets->items[run_set].rules;
     }
     bool is_outdated = doubts->standings[run_set].outdated;
     bool has_overlapped = run_sets->items[run_set].overlapped;

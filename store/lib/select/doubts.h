@@ -12,7 +12,7 @@ struct pool {
     const struct pairs *checked;           /* the last rules that were */
     struct pairs rules;                    /* of its ok run that has the most */
     uint32_t settled; /* one more than the run set whose further runs raise no doubt; or 0 */
-    bool has_before_fresh, has_others;
+    bool has_before_fresh, has_others, was_reparsed;
 };
 
 /* Set `machines` and `standings`, and zero the rest. */

@@ -11,7 +11,10 @@
 
 static const char a_store[] = "a store", a_spool[] = "a spool, which holds runs for a store",
                   an_input[] = "an input of this command", a_program[] = "a program or library",
+                  a_campaign[] = "a campaign file", a_yaml_file[] = "a YAML file, and so an input",
                   unreadable[] = "unreadable, so it may be a store";
+
+enum { TELLING_SIZE = 16 * 1024 };
 
 struct guarded {
     const char *path, *what;
@@ -75,22 +78,37 @@ const char *spool_suffix(const char *name)
     return fits ? suffix : NULL;
 }
 
+/* It starts with a key, after any comments, and lists benchmarks. */
+static bool is_campaign(const char *text)
+{
+    if (text_after(text, "\xef\xbb\xbf"))
+        text += strlen("\xef\xbb\xbf");
+    while (*(text += strspn(text, " \r\n-{")) == '#')
+        text = strchrnul(text, '\n');
+    const char *after_key = text + strspn(text, "abcdefghijklmnopqrstuvwxyz_");
+    if (after_key == text || *after_key != ':')
+        return false;
+    return text_after(text, "benchmarks:") || strstr(text, "\nbenchmarks:");
+}
+
 static const char *tell_by_contents(const char *path)
 {
     /* In mid-commit the signature is blank, before the superblock's version and two sizes. */
     static const char committing[] = {0, 0, 0, 0, 0, 0, 0, 0, 3, 8, 8};
-    char start[sizeof committing] = {0};
+    char start[TELLING_SIZE + 1] = {0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return unreadable;
-    ssize_t got = read(descriptor, start, sizeof start);
+    ssize_t got = read(descriptor, start, TELLING_SIZE);
     close(descriptor);
     if (got < 0)
         return unreadable;
     if (memcmp(start, HDF5_SIGNATURE, strlen(HDF5_SIGNATURE)) == 0 ||
         memcmp(start, committing, sizeof committing) == 0)
         return a_store;
-    return memcmp(start, ELFMAG, SELFMAG) == 0 ? a_program : NULL;
+    if (memcmp(start, ELFMAG, SELFMAG) == 0)
+        return a_program;
+    return is_campaign(start) ? a_campaign : NULL;
 }
 
 /* Hidden files are no part of a folder that is an input, as they are none of its fingerprint. */
@@ -125,6 +143,9 @@ static const char *tell(struct arena *arena, const char *path)
     if (guarded && path_same_file(guarded->path, path))
         return guarded->what;
     const char *what = facts.st_size ? tell_by_contents(path) : NULL;
+    /* No result is written as YAML, while policies, formats and report files are. */
+    if (!what && facts.st_size && (text_ends_with(real, ".yaml") || text_ends_with(real, ".yml")))
+        return a_yaml_file;
     return what ? what : tell_by_folder(arena, real);
 }
 

@@ -14,7 +14,8 @@ enum { SPOOL_ID_LENGTH = 22 };
 
 /*
  * Each protects a path for the rest of this process, whether or not it exists yet. A folder stands
- * for the files in it. Stores, spools and compiled programs that exist are known without this.
+ * for the files in it. Stores, spools, compiled programs, campaigns and other YAML files that
+ * exist are known without this.
  */
 void guard_input(const char *path);
 void guard_store(const char *path);

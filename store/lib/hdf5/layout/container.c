@@ -14,6 +14,13 @@
 /* The wait for a writer without a lock has an end, since its mark may outlive it. */
 enum { MARK_ATTEMPTS = 100, MARK_PAUSE_US = 100000 };
 
+static bool is_recovering;
+
+void container_omit_recovery_advice(void)
+{
+    is_recovering = true;
+}
+
 static bool writes(const struct container *container)
 {
     return container->access == ACCESS_WRITE || container->access == ACCESS_UNMARK;
@@ -39,8 +46,10 @@ static bool report_damage(const struct container *container, const char *fault, 
             "%s was rewritten with a filter or a chunk size that permbench does not "
             "read (%s); `h5repack -f NONE -l CHUNK=1024 %s plain.h5` makes a copy that it does",
             container->path, fault, container->path);
-    return error_set(error, "%s is damaged: %s; `pb-store recover %s` saves what is sound",
-                     container->path, fault, container->path);
+    error_write(error, "%s is damaged: %s", container->path, fault);
+    if (!is_recovering)
+        error_write_after(error, "; `pb-store recover %s` saves what is sound", container->path);
+    return false;
 }
 
 static bool report_mark(const char *path, struct error *error)

@@ -30,6 +30,7 @@ struct container *container_open(const char *path, enum access access, bool *bus
                                  struct error *error);
 /* Turns a fault that a dataset has noted into an error. */
 bool container_check(struct container *container, struct error *error);
+void container_omit_recovery_advice(void);
 /* Makes the format version at least this, as part of the commit. */
 void container_raise_version(struct container *container, int32_t version);
 /* After this, successful or not, the container can only be closed. */

@@ -34,3 +34,8 @@ bool upkeep_clear_stale_mark(const char *path, struct error *error)
         message_note("cleared the mark of a program that ended with %s open for writing", path);
     return done;
 }
+
+void upkeep_omit_recovery_advice(void)
+{
+    container_omit_recovery_advice();
+}

@@ -14,5 +14,7 @@ enum storage {
 enum storage upkeep_storage(const char *path);
 /* Clears the mark of a writer that is known to have died, and says so. Verify the store first. */
 bool upkeep_clear_stale_mark(const char *path, struct error *error);
+/* For `recover` itself: from now on, an error about damage does not recommend it. */
+void upkeep_omit_recovery_advice(void);
 
 #endif

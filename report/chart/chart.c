@@ -199,6 +199,8 @@ bool chart_draw(const struct result *result, struct figure *figure, struct error
 static void finish_axis(const struct axis_layout *layout, struct axis *axis)
 {
     axis->log = !axis->exact && !layout->linear && (axis->log || layout->log);
+    if (layout->linear)
+        axis->worth_showing = 0;
     if (layout->has_range) {
         axis->low = layout->low;
         axis->high = layout->high;

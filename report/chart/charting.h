@@ -99,8 +99,8 @@ void charting_name_axis(const struct charting *charting, struct axis *axis,
 void charting_name_ratios(const struct charting *charting, struct axis *axis, const char *metric,
                           const char *baseline, bool of_speedups);
 
-/* remarks.c: names the points that have failed runs, below the figure. */
-void charting_note_failures(struct charting *charting);
+/* remarks.c: names the points that have failed runs, but for these benchmarks'. */
+void charting_note_failures(struct charting *charting, const struct strings *left_out);
 /* Gives the values of these keys, which have only one, and so are in no label. */
 void charting_note_fixed(struct charting *charting, struct groups groups,
                          const struct strings *keys);

@@ -224,6 +224,6 @@ bool facets_draw(struct charting *charting, const struct chart_kind *kind)
         strings_add_format(arena, &charting->selection->warnings,
                            "the figure leaves out the benchmarks that have %s: %s", want,
                            strings_some(arena, &left_out));
-    charting_note_failures(charting);
+    charting_note_failures(charting, &left_out);
     return true;
 }

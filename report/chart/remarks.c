@@ -2,12 +2,12 @@
 #include "report/chart/charting.h"
 #include "store/lib/record/builtin.h"
 
-void charting_note_failures(struct charting *charting)
+void charting_note_failures(struct charting *charting, const struct strings *left_out)
 {
     struct strings named = {0};
     FOR_EACH (each, &charting->selection->groups) {
         const struct group *group = *each;
-        if (!group->parent && group->failed)
+        if (!group->parent && group->failed && !strings_contain(left_out, group->benchmark->name))
             strings_add_format(charting->arena, &named, "%s (%zu of %zu)",
                                keys_text(charting->selection, &group->keys), group->failed,
                                group->failed + group->ok);

@@ -54,7 +54,7 @@ static const char *series_name(const struct charting *charting, const struct key
     return arena_format(charting->arena, "%s=%s", name_text(selection, key->name), shown);
 }
 
-/* Other series than targets take the looks that the targets leave. The last has no key. */
+/* Other series than targets take the colours that the targets leave. The last has no key. */
 static void list_series(struct charting *charting)
 {
     struct figure *figure = charting->figure;
@@ -68,14 +68,17 @@ static void list_series(struct charting *charting)
     charting->too_many_series = values.count > CHART_SERIES_LIMIT;
     for (size_t i = 0; i < values.count && !charting->too_many_series; i++) {
         const char *value = values.items[i];
+        size_t place = of_targets ? names_add(&targets, value) : first + i;
         *list_add(charting->arena, &figure->series) = (struct figure_series){
             .name = series_name(charting, key, value),
             .value = value,
-            .place = of_targets ? names_add(&targets, value) : first + i,
+            .place = place,
+            .pattern = of_targets ? place : i,
             .color = of_targets ? target_color(charting->selection->store, value) : NULL};
     }
-    list_add(charting->arena, &figure->series)->place =
-        of_targets ? targets.count : first + values.count;
+    *list_add(charting->arena, &figure->series) =
+        (struct figure_series){.place = of_targets ? targets.count : first + values.count,
+                               .pattern = of_targets ? targets.count : values.count};
 }
 
 size_t charting_series(struct charting *charting, const struct pairs *keys, const char *metric)

@@ -117,8 +117,7 @@ static const char *stem_of(struct filing *filing, const struct specification *as
     return path_join(arena, filing->folder.path, path_name_for(arena, own));
 }
 
-/* Where the CSV is the summary and the panel draws something other than medians, that gets its own.
- */
+/* Where the CSV is the summary, values other than medians get a file of their own. */
 static bool add_panel(struct filing *filing, const struct selection *selection,
                       const struct figure *part, const char *stem)
 {

@@ -106,7 +106,7 @@ svg_text() {
 @test "in the terminal, a bar's height follows its value" {
     { timings b low 1 && timings b high 4; } | pb-store append bars.h5
     pb-report plot bars.h5 --kind bar >bars.txt
-    equal "$(grep -m1 '| *\*' bars.txt | cut -c1) $(grep -m1 '| *o' bars.txt | cut -c1)" "4 1"
+    equal "$(grep -m1 '| *\*' bars.txt | cut -c2) $(grep -m1 '| *o' bars.txt | cut -c2)" "4 1"
 }
 
 @test "a gnuplot that fails is quoted, and leaves no figure" {

@@ -27,8 +27,9 @@ struct axis {
     bool exact;       /* the range is just the marks', as for categories and cells */
     bool is_sequence; /* its categories follow each other, so some may go without a label */
     bool hidden_grid;
-    double low, high;   /* NaN leaves them to the marks */
-    struct ticks ticks; /* none leaves them to the range */
+    double low, high;     /* NaN leaves them to the marks */
+    double worth_showing; /* if above 0, the few bars that go beyond it are cut */
+    struct ticks ticks;   /* none leaves them to the range */
     /* Of a horizontal axis: a row of labels between it and those of the ticks, and its heading. */
     struct ticks inner_ticks;
     const char *inner_name;
@@ -56,8 +57,7 @@ enum layer_kind {
     LAYER_DOTS,
     LAYER_POINTS,
     LAYER_TEXTS,
-    /* The number y at x, if it is asked for or cut off. For a bar, x2 is its width and y2 its top.
-     */
+    /* The number y at x, if asked for or cut off. For a bar, x2 is its width and y2 its top. */
     LAYER_VALUES,
 };
 
@@ -96,7 +96,8 @@ struct panel {
 struct figure_series {
     const char *name;
     const char *value; /* of its key */
-    size_t place;      /* among the colours, markers, hatches and dashes */
+    size_t place;      /* among the colours and markers */
+    size_t pattern;    /* among the hatches and dashes */
     const char *color; /* the campaign's, or NULL */
     unsigned layers;   /* a bit for each kind of layer that it has */
 };
@@ -126,6 +127,7 @@ struct figure {
     struct arena *arena;
     const char *title;
     struct strings notes;
+    struct strings shades; /* what a heatmap's shades mean, which no caption takes over */
     LIST(struct figure_series) series;
     struct strings parts; /* the names of a stacked bar's parts, from the bottom up */
     const char *guide;    /* the legend's name for the ideal line, or NULL */

@@ -4,7 +4,7 @@
 #include "report/chart/gnuplot/writing.h"
 #include "store/lib/notation/color.h"
 
-enum { GUIDE_COLOR = 0x808080, PART_COLOR = 0x555555 };
+enum { GUIDE_COLOR = 0x808080, PART_COLOR = 0x444444 };
 
 static size_t place_of(const struct writing *writing, const struct layer *layer)
 {
@@ -28,7 +28,7 @@ static uint32_t series_color(const struct writing *writing, const struct layer *
 /* The higher a part stands in its bar, the paler it is. */
 uint32_t layer_color(const struct writing *writing, const struct layer *layer)
 {
-    const double palest = 0.85;
+    const double palest = 0.8;
     uint32_t rgb = series_color(writing, layer);
     if (!layer->part)
         return rgb;
@@ -58,9 +58,9 @@ static const char *dashes_of(const struct writing *writing, const struct layer *
         return "8,6";
     if (layer->kind == LAYER_GUIDE || layer->kind == LAYER_IDEAL)
         return "2,4";
-    if (layer->kind != LAYER_LINE || writing->figure->arrangement.is_plain)
+    if (layer->kind != LAYER_LINE || layer->series == INK || writing->figure->arrangement.is_plain)
         return NULL;
-    return dashes[place_of(writing, layer) % COUNT_OF(dashes)];
+    return dashes[writing->figure->series.items[layer->series].pattern % COUNT_OF(dashes)];
 }
 
 void layer_add_line_style(const struct writing *writing, const struct layer *layer,

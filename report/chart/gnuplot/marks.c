@@ -160,19 +160,29 @@ static void add_dressed_layer(struct plot *plot, const struct layer *layer, size
         add_ornaments(plot, "caps", number, caps_in_panel(writing, plot->placed, layer));
 }
 
+static void add_layers_of_kind(struct plot *plot, enum layer_kind kind)
+{
+    const struct panel *panel = &plot->writing->figure->panels.items[plot->panel];
+    for (size_t i = 0; i < panel->layers.count; i++)
+        if (panel->layers.items[i].kind == kind)
+            add_dressed_layer(plot, &panel->layers.items[i], i);
+}
+
 void script_add_marks(const struct writing *writing, size_t panel, struct strbuf *out)
 {
     const struct panel *drawn = &writing->figure->panels.items[panel];
     const struct placed_panel *placed = &writing->layout->panels[panel];
     const struct layer *layers = drawn->layers.items;
+    bool in_text = writing->medium == MEDIUM_TEXT;
     struct plot plot = {.writing = writing, .placed = placed, .panel = panel, .blocks = out};
     strbuf_format(out, "low = %.15g; high = %.15g\n", placed->y.low / placed->y.divisor,
                   placed->y.high / placed->y.divisor);
-    enum layer_kind first = writing->medium == MEDIUM_TEXT ? LAYER_GUIDE : LAYER_CELLS;
-    for (enum layer_kind kind = first; kind < LAYER_TEXTS; kind++)
-        for (size_t i = 0; i < drawn->layers.count; i++)
-            if (layers[i].kind == kind)
-                add_dressed_layer(&plot, &layers[i], i);
+    for (enum layer_kind kind = LAYER_CELLS; kind < LAYER_TEXTS; kind++)
+        if (!in_text || (kind != LAYER_CELLS && kind != LAYER_BARS))
+            add_layers_of_kind(&plot, kind);
+    /* In a terminal, an error bar would hide where its bar ends. */
+    if (in_text)
+        add_layers_of_kind(&plot, LAYER_BARS);
     for (size_t i = 0; i < drawn->layers.count; i++)
         if (layers[i].kind == LAYER_BARS)
             add_ornaments(&plot, "cuts", i, cuts_in_panel(writing, placed, &layers[i]));

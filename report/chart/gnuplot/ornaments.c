@@ -76,23 +76,19 @@ struct strokes hatching_of(const struct writing *writing, const struct layer *la
         strokes.rgb = fill;
     if (layer->series == INK || writing->figure->arrangement.is_plain || count > MOST_HATCHED)
         return strokes;
-    size_t place = writing->figure->series.items[layer->series].place;
+    const struct figure_series *series = &writing->figure->series.items[layer->series];
+    /* A box that has its name under it needs none, and its median is easier to find. */
+    if (layer->kind == LAYER_BOXES && !series->name)
+        return strokes;
     for (size_t i = 0; i < count; i++)
-        add_hatch(writing, &strokes, boxes[i], hatches->items[place % hatches->count]);
+        add_hatch(writing, &strokes, boxes[i], hatches->items[series->pattern % hatches->count]);
     return strokes;
 }
 
-/* The part of a mark that lies within the axes. */
 static struct box box_of(const struct placed_panel *placed, const struct mark *mark)
 {
-    double width = placed->area.right - placed->area.left;
-    double height = placed->area.top - placed->area.bottom;
-    double one = axis_share_within(&placed->y, mark->y, false) * height;
-    double other = axis_share_within(&placed->y, mark->y2, true) * height;
-    return (struct box){.left = axis_share_within(&placed->x, mark->x, false) * width,
-                        .right = axis_share_within(&placed->x, mark->x2, true) * width,
-                        .bottom = fmin(one, other),
-                        .top = fmax(one, other)};
+    struct box area = placed->area;
+    return mark_box(placed, mark, area.right - area.left, area.top - area.bottom);
 }
 
 struct strokes hatching_in_panel(const struct writing *writing, const struct placed_panel *placed,
@@ -109,12 +105,25 @@ double layer_shift(const struct placed_panel *placed, const struct layer *layer)
     return placed->shifts && layer->series != INK ? placed->shifts[layer->series] : 0;
 }
 
+/* Caps stay narrower than their bars. */
+static double cap_reach(const struct writing *writing, const struct placed_panel *placed,
+                        const struct layer *layer)
+{
+    double reach = CAP_REACH * writing->layout->lettering.size;
+    for (size_t i = 1; layer->series == INK && i < layer->count; i++) {
+        double apart =
+            box_of(placed, &layer->items[i]).left - box_of(placed, &layer->items[i - 1]).left;
+        reach = apart > 0 ? fmin(reach, 0.35 * apart) : reach;
+    }
+    return reach;
+}
+
 /* An end that lies beyond an axis gets none, which shows that the interval goes on. */
 struct strokes caps_in_panel(const struct writing *writing, const struct placed_panel *placed,
                              const struct layer *layer)
 {
     struct strokes caps = {.rgb = layer_color(writing, layer), .width = THIN_LINE};
-    double reach = CAP_REACH * writing->layout->lettering.size;
+    double reach = cap_reach(writing, placed, layer);
     for (size_t i = 0; layer->count <= MOST_CAPPED && i < 2 * layer->count; i++) {
         const struct mark *mark = &layer->items[i / 2];
         struct mark end = {.x = i % 2 ? mark->x2 : mark->x, .y = i % 2 ? mark->y2 : mark->y};

@@ -104,8 +104,16 @@ static void name_graphics(struct picture *picture, size_t index)
 
 static void trim_lines(struct strbuf *text)
 {
-    while (text->length && strchr(" \n", text->text[text->length - 1]))
-        strbuf_set_length(text, text->length - 1);
+    SCOPED(arena) arena = {0};
+    char *rest = strbuf_finish(text, &arena);
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        size_t length = strlen(line);
+        while (length && line[length - 1] == ' ')
+            length--;
+        strbuf_add_bytes(text, line, length);
+        if (rest && rest[strspn(rest, " \n")])
+            strbuf_add_char(text, '\n');
+    }
     strbuf_add_char(text, '\n');
 }
 

@@ -134,19 +134,37 @@ static void add_filled_sample(const struct writing *writing, const struct legend
     }
 }
 
+/* A small stack in which only this part is filled, so that no series looks like it. */
+static void add_part_sample(const struct writing *writing, const struct legend_entry *entry,
+                            struct strbuf *out)
+{
+    struct legend_entry part = *entry;
+    double each = (entry->sample.top - entry->sample.bottom) / (double)writing->figure->parts.count;
+    part.sample.bottom += each * (double)entry->layer.part;
+    part.sample.top = part.sample.bottom + each;
+    add_filled_sample(writing, &part, out);
+    add_rectangle(writing, entry->sample, out);
+    strbuf_format(out, " lw %g fs empty border rgb \"#%06x\"\n",
+                  writing->style->line_width * HAIRLINE, INK_COLOR);
+}
+
 static void add_legend_entry(const struct writing *writing, const struct legend_entry *entry,
                              struct strbuf *out)
 {
     const struct layer *layer = &entry->layer;
     struct box box = entry->sample;
     double middle = (box.bottom + box.top) / 2;
-    struct placed_text name = {
-        .text = entry->name, .x = box.right + writing->layout->lettering.gap, .y = middle};
+    struct placed_text name = {.text = entry->name,
+                               .x = box.right + writing->layout->lettering.gap,
+                               .y = middle,
+                               .is_small = writing->layout->legend.is_small};
     if (writing->medium == MEDIUM_TEXT) {
         strbuf_format(out, "set label %s",
                       layer->kind == LAYER_IDEAL ? "\".\"" : layer_marker(writing, layer));
         add_screen_place(writing, "at", box.left, middle, out);
         strbuf_add(out, " front\n");
+    } else if (layer->kind == LAYER_BARS && layer->series == INK) {
+        add_part_sample(writing, entry, out);
     } else if (layer->kind == LAYER_BARS || layer->kind == LAYER_BOXES) {
         add_filled_sample(writing, entry, out);
     } else if (layer->kind != LAYER_POINTS) {

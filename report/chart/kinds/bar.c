@@ -5,6 +5,8 @@
 
 /* Between the last category and the mean. A category is 1 wide. */
 #define MEAN_GAP 0.5
+/* A ratio that is so many times all the lower ones would flatten them. */
+#define DWARFING 4.0
 
 static void add_bar(const struct charting *charting, struct panel *panel, size_t series,
                     struct extent slot, struct estimate estimate)
@@ -57,8 +59,7 @@ static void tell_left_out(struct charting *charting, const struct contrasts *rat
                      arena_format(arena, "the geometric mean leaves out %s", points));
 }
 
-/* Series that are candidates have their means over the same points. Other series are on their own.
- */
+/* Candidates have their means over the same points. Other series are on their own. */
 static void add_mean_of_series(struct charting *charting, const struct facet *facet,
                                struct panel *panel, size_t series)
 {
@@ -93,6 +94,33 @@ static void add_means(struct charting *charting, const struct facet *facet, stru
         add_mean_of_series(charting, facet, panel, series);
 }
 
+static int by_falling_value(const void *left, const void *right)
+{
+    const struct estimate *a = left, *b = right;
+    return COMPARE(b->value, a->value);
+}
+
+/* The height of all but the few ratios that dwarf the rest, or 0. No mean is cut. */
+static double height_worth_showing(struct arena *arena, const struct facet *facet)
+{
+    LIST(struct estimate) ratios = {0};
+    double needed = 1, found = 0;
+    FOR_EACH (datum, facet)
+        if (!isnan(datum->estimate.value))
+            *list_add(arena, &ratios) = datum->estimate;
+    FOR_EACH (overall, &facet->ratios.overalls)
+        needed = fmax(needed, fmax(overall->ratio.value, overall->ratio.high));
+    list_sort(&ratios, by_falling_value);
+    for (size_t cut = ratios.count; cut-- > 1 && !found;) {
+        needed = fmax(needed, fmax(ratios.items[cut].value, ratios.items[cut].high));
+        bool are_few = 4 * cut <= ratios.count;
+        if (are_few && ratios.items[0].value > DWARFING * needed &&
+            ratios.items[cut - 1].value > DWARFING / 2 * needed)
+            found = needed;
+    }
+    return found;
+}
+
 static bool draw(struct charting *charting, const struct facet *facet, struct panel *panel)
 {
     const char *x = facet->x.key ? facet->x.key->name : NULL;
@@ -109,6 +137,8 @@ static bool draw(struct charting *charting, const struct facet *facet, struct pa
     panel->x.is_sequence &= !has_mean;
     if (has_mean)
         add_means(charting, facet, panel);
+    if (facet->baseline)
+        panel->y.worth_showing = height_worth_showing(charting->arena, facet);
     return true;
 }
 

@@ -71,7 +71,7 @@ static bool make(struct charting *charting)
         return facets_draw(charting, &cdf_chart);
     FOR_EACH (curve, &charting->result->curves)
         add_curve(charting, curve);
-    charting_note_failures(charting);
+    charting_note_failures(charting, &(struct strings){0});
     return true;
 }
 

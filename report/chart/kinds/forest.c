@@ -85,7 +85,7 @@ static bool make(struct charting *charting)
         struct contrasts part = contrasts_part(contrasts, lines);
         add_panel(charting, &part);
     }
-    charting_note_failures(charting);
+    charting_note_failures(charting, &(struct strings){0});
     return true;
 }
 

@@ -62,7 +62,7 @@ static void note_shades(struct charting *charting, const struct facet *facet, st
     if (shades.better)
         strbuf_format(&note, "; %s is better", direction_name(shades.better));
     strbuf_add_char(&note, '.');
-    strings_add_once(arena, &charting->figure->notes, strbuf_finish(&note, arena));
+    strings_add_once(arena, &charting->figure->shades, strbuf_finish(&note, arena));
 }
 
 static bool draw(struct charting *charting, const struct facet *facet, struct panel *panel)

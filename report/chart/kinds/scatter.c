@@ -53,7 +53,7 @@ static bool make(struct charting *charting)
         drawn_set_estimate(panel, panel_record(panel, &group->keys, x->meaning), "median", across);
         drawn_set_estimate(panel, panel_record(panel, &group->keys, y->meaning), "median", up);
     }
-    charting_note_failures(charting);
+    charting_note_failures(charting, &(struct strings){0});
     return charting->figure->panels.count ||
            error_set(charting->error, "a scatter chart needs points with two metrics; name them, "
                                       "as in --metric peak_rss,wall_time");

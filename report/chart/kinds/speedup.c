@@ -1,5 +1,4 @@
-/* Each series over an argument, against itself at the argument's first value; and the ideal line.
- */
+/* Each series against itself at an argument's first value, and the ideal line. */
 #include <math.h>
 
 #include "report/chart/charting.h"

@@ -54,6 +54,7 @@ static void add_stack(const struct facet *facet, struct panel *panel, struct sta
         if (!datum_record(panel, &scaled, facet->baseline ? "share" : "median",
                           part == stack.first ? middle : NAN))
             continue;
+        drawn_set(panel, &panel->values.items[panel->values.count - 1], "total", stack.total / by);
         struct estimate top = {.value = base + scaled.estimate.value,
                                .low = base + scaled.estimate.low,
                                .high = base + scaled.estimate.high};

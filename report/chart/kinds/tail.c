@@ -84,7 +84,7 @@ static bool make(struct charting *charting)
                            short_count > 1
                                ? arena_format(charting->arena, ", and %zu more", short_count - 1)
                                : "");
-    charting_note_failures(charting);
+    charting_note_failures(charting, &(struct strings){0});
     return true;
 }
 

@@ -1,13 +1,11 @@
-/* What stands among the marks: their values, words such as "failed", and series moved aside. */
+/* What stands among the marks: their values, and words such as "failed". */
 #include <math.h>
 
 #include "report/chart/layout/dressing.h"
 
-/* In points: wider than an error bar's caps. */
-#define DODGE_STEP 2.8
-#define VALUE_GAP 1.5
+#define VALUE_GAP 1.5 /* in points */
 
-enum { MOST_VALUES = 2000 };
+enum { MOST_VALUES = 2000, MOST_WORDS_MOVED = 400 };
 
 static bool boxes_meet(struct box a, struct box b)
 {
@@ -39,12 +37,52 @@ static bool cells_hold(const struct dressing *dressing, const struct layer *laye
     return dressing->height / (placed->y.high - placed->y.low) >= 0.8 * lettering->size;
 }
 
+static struct box box_of_mark(const struct dressing *dressing, const struct mark *mark)
+{
+    return mark_box(dressing->placed, mark, dressing->width, dressing->height);
+}
+
+/* The top of the highest bar, error bar or text that the box covers; or NaN. */
+static double highest_covered(const struct dressing *dressing, struct box box)
+{
+    double top = NAN;
+    FOR_EACH (layer, &dressing->panel->layers) {
+        if (layer->kind != LAYER_BARS && layer->kind != LAYER_INTERVALS)
+            continue;
+        FOR_EACH (mark, layer)
+            if (boxes_meet(box, box_of_mark(dressing, mark)))
+                top = fmax(top, box_of_mark(dressing, mark).top);
+    }
+    FOR_EACH (other, &dressing->placed->texts)
+        if (boxes_meet(box, text_box(dressing->lettering, other)))
+            top = fmax(top, text_box(dressing->lettering, other).top);
+    return top;
+}
+
+/* Where its place is too narrow, a cross stands there, and the word above its neighbours. */
+static void add_rising_word(struct dressing *dressing, struct placed_text word)
+{
+    struct placed_text cross = word;
+    double covered = highest_covered(dressing, text_box(dressing->lettering, &word));
+    if (!isnan(covered)) {
+        cross.text = "×";
+        dressing_add(dressing, cross);
+    }
+    while (!isnan(covered) && word.y <= dressing->height) {
+        word.y = covered + 2 * VALUE_GAP;
+        covered = highest_covered(dressing, text_box(dressing->lettering, &word));
+    }
+    if (word.y <= dressing->height)
+        dressing_add(dressing, word);
+}
+
 /* A word without a height rises from the axis, and one without an x stands in the middle. */
 static void add_words(struct dressing *dressing, const struct layer *layer)
 {
     const struct placed_panel *placed = dressing->placed;
     const struct lettering *lettering = dressing->lettering;
     bool of_cells = dressing->panel->x.exact && dressing->panel->y.exact;
+    double lowest = lettering->cell ? lettering->line : lettering->gap;
     if (of_cells && !cells_hold(dressing, layer))
         return;
     FOR_EACH (mark, layer) {
@@ -52,8 +90,7 @@ static void add_words(struct dressing *dressing, const struct layer *layer)
         struct placed_text text = {
             .text = mark->text,
             .x = (isnan(mark->x) ? 0.5 : axis_share(&placed->x, mark->x)) * dressing->width,
-            .y = isnan(mark->y) ? lettering->gap
-                                : axis_share(&placed->y, mark->y) * dressing->height,
+            .y = isnan(mark->y) ? lowest : axis_share(&placed->y, mark->y) * dressing->height,
             .degrees = rises ? 90 : 0,
             .alignment = rises ? ALIGN_LEFT : ALIGN_CENTRE,
             .role = TEXT_OF_MARK,
@@ -62,9 +99,10 @@ static void add_words(struct dressing *dressing, const struct layer *layer)
             .rgb = mark->rgb};
         if (!is_within(&placed->x, mark->x) || !is_within(&placed->y, mark->y))
             continue;
-        if (rises && dressing->panel->dodges && !is_free(dressing, &text))
-            text.y += text_width(lettering, text.text);
-        dressing_add(dressing, text);
+        if (rises && placed->texts.count < MOST_WORDS_MOVED)
+            add_rising_word(dressing, text);
+        else
+            dressing_add(dressing, text);
     }
 }
 
@@ -148,7 +186,7 @@ static struct placed_text above_bar(const struct dressing *dressing, const struc
 {
     struct placed_text text = level_value(dressing, bar);
     if (turns) {
-        text.y -= 0.4 * dressing->lettering->size;
+        text.y -= 0.3 * dressing->lettering->size;
         text.degrees = 90;
         text.alignment = ALIGN_LEFT;
     }
@@ -187,22 +225,61 @@ static bool find_room(const struct dressing *dressing, bool may_sink, struct pla
     return false;
 }
 
+/* Moves neighbours apart as little as it can, until they stand `pitch` from each other. */
+static void spread_texts(struct placed_texts *texts, double pitch)
+{
+    for (size_t last = 1; last < texts->count; last++) {
+        size_t first = last;
+        double sum = texts->items[last].x, start = sum;
+        while (first > 0 && texts->items[first - 1].x + pitch > start + 1e-9) {
+            sum += texts->items[--first].x;
+            start = sum / (double)(last - first + 1) - pitch * (double)(last - first) / 2;
+        }
+        for (size_t i = first; i <= last; i++)
+            texts->items[i].x = start + pitch * (double)(i - first);
+    }
+}
+
+/* Returns the room that it needs. */
+static double add_value(struct dressing *dressing, struct placed_text text, bool may_sink)
+{
+    if (!find_room(dressing, may_sink, &text)) {
+        dressing->shortfall->values++;
+        return 0;
+    }
+    struct box box = text_box(dressing->lettering, &text);
+    dressing_add(dressing, text);
+    return box.top - box.bottom + 2 * VALUE_GAP;
+}
+
+/* Nothing else tells how far these bars go, so their values make room for each other. */
+static void add_cut_values(struct dressing *dressing, const struct layer *layer, bool turns,
+                           bool at_top)
+{
+    struct placed_texts texts = {0};
+    double pitch = 0.8 * dressing->lettering->size;
+    FOR_EACH (mark, layer)
+        if (shows_value(dressing, mark) && is_cut(dressing, mark) &&
+            at_top == (mark->y > dressing->placed->y.high))
+            *list_add(dressing->arena, &texts) = above_bar(dressing, mark, turns);
+    if (turns && (double)texts.count * pitch <= dressing->width)
+        spread_texts(&texts, pitch);
+    FOR_EACH (text, &texts)
+        add_value(dressing, *text, false);
+}
+
 static double add_values(struct dressing *dressing, const struct layer *layer)
 {
     bool turns = values_turn(dressing, layer);
     double tallest = 0;
+    add_cut_values(dressing, layer, turns, true);
+    add_cut_values(dressing, layer, turns, false);
     FOR_EACH (mark, layer) {
-        if (!shows_value(dressing, mark))
+        if (!shows_value(dressing, mark) || is_cut(dressing, mark))
             continue;
         struct placed_text text =
             mark->x2 ? above_bar(dressing, mark, turns) : beside_point(dressing, layer, mark);
-        if (!find_room(dressing, !mark->x2, &text)) {
-            dressing->shortfall->values++;
-            continue;
-        }
-        struct box box = text_box(dressing->lettering, &text);
-        tallest = fmax(tallest, box.top - box.bottom + 2 * VALUE_GAP);
-        dressing_add(dressing, text);
+        tallest = fmax(tallest, add_value(dressing, text, !mark->x2));
     }
     return tallest;
 }
@@ -210,69 +287,11 @@ static double add_values(struct dressing *dressing, const struct layer *layer)
 double dress_marks(struct dressing *dressing)
 {
     double needed = 0;
-    FOR_EACH (layer, &dressing->panel->layers) {
-        if (layer->kind == LAYER_TEXTS)
-            add_words(dressing, layer);
+    FOR_EACH (layer, &dressing->panel->layers)
         if (layer->kind == LAYER_VALUES)
             needed = fmax(needed, add_values(dressing, layer));
-    }
-    return dressing->panel->figure->arrangement.shows_values ? needed : 0;
-}
-
-/* Both go from left to right. */
-static bool intervals_overlap(const struct layer *one, const struct layer *other)
-{
-    for (size_t i = 0, j = 0; i < one->count && j < other->count;) {
-        const struct mark *a = &one->items[i], *b = &other->items[j];
-        if (a->x == b->x && a->y <= b->y2 && b->y <= a->y2)
-            return true;
-        *(a->x <= b->x ? &i : &j) += 1;
-    }
-    return false;
-}
-
-static bool hides_intervals(const struct panel *panel)
-{
-    FOR_EACH (one, &panel->layers)
-        for (const struct layer *other = panel->layers.items; other < one; other++)
-            if (one->kind == LAYER_INTERVALS && other->kind == LAYER_INTERVALS &&
-                intervals_overlap(one, other))
-                return true;
-    return false;
-}
-
-/* A series must stay well nearer to its own x than to the next, and within the axis's margin. */
-static double dodging_room(const struct dressing *dressing)
-{
-    const struct settled_axis *x = &dressing->placed->x;
-    double room = 0.08;
     FOR_EACH (layer, &dressing->panel->layers)
-        for (size_t i = 1; layer->kind == LAYER_INTERVALS && i < layer->count; i++)
-            room = fmin(room, 0.5 * fabs(axis_share(x, layer->items[i].x) -
-                                         axis_share(x, layer->items[i - 1].x)));
-    return room * dressing->width;
-}
-
-void dress_dodging(struct dressing *dressing)
-{
-    const struct panel *panel = dressing->panel;
-    size_t series_count = panel->figure->series.count;
-    if (!panel->dodges || dressing->lettering->cell || !hides_intervals(panel))
-        return;
-    double *shifts = arena_new(dressing->arena, series_count, sizeof *shifts), present = 0;
-    FOR_EACH (layer, &panel->layers) {
-        if (layer->series != INK && !shifts[layer->series]) {
-            shifts[layer->series] = 1;
-            present++;
-        }
-    }
-    double step = fmin(DODGE_STEP, dodging_room(dressing) / (present - 1));
-    double next = -step * (present - 1) / 2;
-    for (size_t series = 0; series < series_count; series++) {
-        if (shifts[series]) {
-            shifts[series] = next;
-            next += step;
-        }
-    }
-    dressing->placed->shifts = shifts;
+        if (layer->kind == LAYER_TEXTS)
+            add_words(dressing, layer);
+    return needed;
 }

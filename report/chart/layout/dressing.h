@@ -12,7 +12,10 @@ struct shortfall {
 };
 
 /* What texts give up for the data's sake. Each includes the one before. */
-enum economy { FULL_TEXTS, NO_DIRECTIONS, SHORT_NAMES };
+enum economy { FULL_TEXTS, SMALL_NAMES, NO_DIRECTIONS, SHORT_NAMES };
+
+/* In sizes of the font: some sixteen letters. */
+#define SHORT_NAME 8.5
 
 struct dressing {
     struct arena *arena;
@@ -57,12 +60,13 @@ void dress_labels(struct dressing *dressing, double x_depth, double y_depth, dou
 
 /* annotations.c: adds the texts among the marks. Returns the room that a value needs above one. */
 double dress_marks(struct dressing *dressing);
-/* Fills in the panel's shifts. */
+
+/* dodging.c: fills in the panel's shifts. */
 void dress_dodging(struct dressing *dressing);
 
 /* legend.c: its frame starts at the origin, and is no wider than the room. */
 struct legend legend_arrange(const struct figure *figure, const struct lettering *lettering,
-                             double room, struct shortfall *shortfall);
+                             double room, enum economy economy, struct shortfall *shortfall);
 void legend_move(struct legend *legend, double left, double bottom);
 
 /* grid.c: the panels in rows and columns. */

@@ -8,7 +8,6 @@
 
 #define MOST_HEADROOM 0.4
 #define LEAST_WIDTH_SHARE 0.4 /* that the areas keep of a figure which may widen */
-#define SHORT_NAME 8.5        /* in sizes of the font: some sixteen letters */
 
 enum { MOST_PASSES = 8, LEAST_LINES = 2 };
 
@@ -152,8 +151,8 @@ static struct dressing dressing_of(const struct grid *grid, size_t index)
         .y_label_room = {.low = -fmin(row->after, 1.5 * lettering->line) + lettering->gap,
                          .high = grid->height + fmax(row->before - lettering->gap, 0)},
         .y_ticks_width = column->ticks_width,
-        .x_name_room =
-            request->economy == SHORT_NAMES ? SHORT_NAME * lettering->size : request->width,
+        .x_name_room = request->economy == SHORT_NAMES ? SHORT_NAME * SMALL_TEXT * lettering->size
+                                                       : request->width,
         .y_name_room = request->may_widen ? 2 * request->width : cell * 0.55,
         .economy = request->economy,
         .title_room = grid->width + lettering->gap};
@@ -282,6 +281,9 @@ struct box grid_arrange(const struct figure *figure, struct grid_request request
     for (size_t pass = 0; pass == 0 || (grid.has_grown && pass < MOST_PASSES); pass++) {
         size_areas(&grid);
         dress_all(&grid, shortfall);
+        /* The values stood above the areas, which from now on have room for them inside. */
+        for (size_t row = 0; pass == 0 && grid.value_room > 0 && row < grid.row_count; row++)
+            grid.rows[row].before = 0;
     }
     size_areas(&grid);
     layout->cramped = fmin(grid.width, grid.height) < LEAST_LINES * layout->lettering.line;

@@ -19,8 +19,7 @@ static const char *fitted(struct dressing *dressing, const char *text, double ro
     return strings_join(arena, &lines, "\n");
 }
 
-/* The first wording that fits. The direction is what a reader misses least, and a caption can have
- * it. */
+/* The first wording that fits. A caption can have the direction, which a reader misses least. */
 static const char *axis_label(struct dressing *dressing, const char *name, enum direction better,
                               double room)
 {

@@ -5,11 +5,13 @@
 
 /* In a figure of a given size, text gives way until the data have this share of the area. */
 #define WANTED_DATA_SHARE 0.505
+#define POOR_DATA_SHARE 0.33
 #define SMALLER_LETTERS 0.9375
 /* Each as a share of the font's size. */
 #define LINE_HEIGHT 1.15
 #define GAP 0.3
 #define NARROWEST_PANEL 17.0
+#define NARROWEST_IN_A_ROW 9.0
 #define LOWEST_PANEL 13.0
 #define NARROWEST_BAR 0.75
 
@@ -18,6 +20,7 @@ enum { MOST_BARS_IN_A_COLUMN = 32, LINES_AROUND_AREA = 4, TERMINAL_LINES = 20 };
 struct attempt {
     bool shows_notes;
     enum economy economy;
+    size_t columns; /* 0 leaves them to the plan */
 };
 
 /* The style's lengths, in points. */
@@ -192,10 +195,16 @@ static struct layout try_layout(const struct figure *figure, const struct paper 
     struct layout layout = {.lettering = *lettering};
     struct shortfall of_legend = {0}, shortfall = {0};
     struct grid_request request = plan_grid(figure, paper);
+    request.columns = attempt.columns ? attempt.columns : request.columns;
     const char *title = block_of(figure, lettering, figure->title, request.width);
-    const char *notes = attempt.shows_notes ? strings_join(arena, &figure->notes, " ") : NULL;
-    notes = block_of(figure, lettering, notes, request.width);
-    layout.legend = legend_arrange(figure, lettering, legend_room(figure, &request), &of_legend);
+    struct strings below = {0};
+    strings_add_all(arena, &below, &figure->shades);
+    if (attempt.shows_notes)
+        strings_add_all(arena, &below, &figure->notes);
+    const char *notes =
+        block_of(figure, lettering, strings_join(arena, &below, " "), request.width);
+    layout.legend = legend_arrange(figure, lettering, legend_room(figure, &request),
+                                   attempt.economy, &of_legend);
 
     struct box around = margins_for_legend(figure, &layout);
     around.top += block_height(lettering, title);
@@ -238,6 +247,18 @@ static struct layout try_smaller_too(const struct figure *figure, const struct p
     return tighter.data_share >= WANTED_DATA_SHARE ? tighter : layout;
 }
 
+/* The panels in one row share more of their texts, which may leave them more room. */
+static size_t choose_columns(const struct figure *figure, const struct paper *paper,
+                             struct attempt attempt)
+{
+    if (figure->arrangement.columns || figure->panels.count < 2 ||
+        paper->width / (double)figure->panels.count < NARROWEST_IN_A_ROW * paper->lettering.size)
+        return 0;
+    double usual = try_layout(figure, paper, attempt).data_share;
+    attempt.columns = figure->panels.count;
+    return try_layout(figure, paper, attempt).data_share > usual ? attempt.columns : 0;
+}
+
 /* Notes give way first, since a caption can have them, and long names last. */
 static struct layout fit_layout(const struct figure *figure, const struct paper *paper)
 {
@@ -247,11 +268,17 @@ static struct layout fit_layout(const struct figure *figure, const struct paper 
     if (!paper->height || layout.data_share >= WANTED_DATA_SHARE)
         return layout;
     attempt.shows_notes = notes == NOTES_BELOW;
+    attempt.columns = choose_columns(figure, paper, attempt);
     layout = try_smaller_too(figure, paper, attempt);
     while (layout.data_share < WANTED_DATA_SHARE && attempt.economy++ < SHORT_NAMES) {
         struct layout terser = try_smaller_too(figure, paper, attempt);
         layout = terser.data_share > layout.data_share ? terser : layout;
     }
+    if (layout.data_share < POOR_DATA_SHARE)
+        strings_add_format(figure->arena, &layout.warnings,
+                           "text leaves the data only %.0f%% of the figure; choose fewer points "
+                           "with --where, shorter --names, or a larger --size",
+                           100 * layout.data_share);
     if (notes == NOTES_IF_ROOM && figure->notes.count)
         strings_add_format(figure->arena, &layout.warnings,
                            "the footnotes have no room at this size, so they belong in the "

@@ -61,6 +61,7 @@ struct legend_entry {
 struct legend {
     LIST_OF(struct legend_entry);
     struct box frame;
+    bool is_small;
     bool covers_data; /* and so needs a background */
 };
 
@@ -85,5 +86,8 @@ double axis_share(const struct settled_axis *axis, double value);
 bool axis_holds(const struct settled_axis *axis, double value);
 /* Its share, held within the axis. A NaN stands for its upper or its lower end. */
 double axis_share_within(const struct settled_axis *axis, double value, bool upper);
+/* The part of a mark that lies within the axes, in an area of this size. */
+struct box mark_box(const struct placed_panel *placed, const struct mark *mark, double width,
+                    double height);
 
 #endif

@@ -4,9 +4,9 @@
 #include "report/chart/layout/dressing.h"
 
 /* Each as a share of the font's size. */
-#define BOX_WIDTH 1.4
+#define BOX_WIDTH 1.25
 #define LINE_WIDTH 2.2
-#define SPACING 1.0
+#define SPACING 0.85
 
 static bool is_drawn(const struct figure *figure, size_t series)
 {
@@ -53,25 +53,59 @@ static double sample_width(const struct lettering *lettering, const struct legen
     return lettering->cell ? lettering->cell : (is_line ? LINE_WIDTH : BOX_WIDTH) * lettering->size;
 }
 
-/* Fills the rows from the top, with each column as wide as its widest entry. */
-static void place_entries(struct legend *legend, const struct lettering *lettering, size_t columns)
+static double entry_width(const struct lettering *lettering, const struct legend_entry *entry)
 {
-    size_t rows = (legend->count + columns - 1) / columns;
-    double left = 0, half = 0.4 * lettering->size;
-    legend->frame = (struct box){.top = (double)rows * lettering->line};
+    return sample_width(lettering, entry) + lettering->gap + text_width(lettering, entry->name);
+}
+
+/* The rows hang below zero, and the frame grows to hold the entry. */
+static void place_entry(struct legend *legend, const struct lettering *lettering,
+                        struct legend_entry *entry, double left, size_t row)
+{
+    double middle = -((double)row + 0.5) * lettering->line, half = 0.4 * lettering->size;
+    entry->sample = (struct box){.left = left,
+                                 .right = left + sample_width(lettering, entry),
+                                 .bottom = middle - half,
+                                 .top = middle + half};
+    legend->frame.right = fmax(legend->frame.right, left + entry_width(lettering, entry));
+    legend->frame.bottom = fmin(legend->frame.bottom, middle - lettering->line / 2);
+}
+
+/* Each column is as wide as its widest entry. */
+static void place_in_columns(struct legend *legend, const struct lettering *lettering, size_t rows)
+{
+    size_t columns = (legend->count + rows - 1) / rows;
+    legend->frame = (struct box){0};
     for (size_t column = 0; column < columns; column++) {
-        double middle = legend->frame.top - lettering->line / 2;
-        for (size_t i = column; i < legend->count; i += columns) {
-            struct legend_entry *entry = &legend->items[i];
-            double right = left + sample_width(lettering, entry);
-            entry->sample = (struct box){
-                .left = left, .right = right, .bottom = middle - half, .top = middle + half};
-            legend->frame.right = fmax(legend->frame.right,
-                                       right + lettering->gap + text_width(lettering, entry->name));
-            middle -= lettering->line;
-        }
-        left = legend->frame.right + SPACING * lettering->size;
+        double left = column ? legend->frame.right + SPACING * lettering->size : 0;
+        for (size_t i = column; i < legend->count; i += columns)
+            place_entry(legend, lettering, &legend->items[i], left, i / columns);
     }
+}
+
+/* As words fill lines. Returns the rows that they take. */
+static size_t place_as_text(struct legend *legend, const struct lettering *lettering, double room)
+{
+    size_t row = 0;
+    double left = 0;
+    legend->frame = (struct box){0};
+    FOR_EACH (entry, legend) {
+        if (left > 0 && left + entry_width(lettering, entry) > room) {
+            left = 0;
+            row++;
+        }
+        place_entry(legend, lettering, entry, left, row);
+        left += entry_width(lettering, entry) + SPACING * lettering->size;
+    }
+    return row + 1;
+}
+
+/* Columns look tidier, unless they cost a row. */
+static void place_in_rows(struct legend *legend, const struct lettering *lettering, double room)
+{
+    place_in_columns(legend, lettering, place_as_text(legend, lettering, room));
+    if (legend->frame.right > room)
+        place_as_text(legend, lettering, room);
 }
 
 static void fit_names(struct legend *legend, struct arena *arena, const struct lettering *lettering,
@@ -80,24 +114,31 @@ static void fit_names(struct legend *legend, struct arena *arena, const struct l
     struct strings names = {0};
     FOR_EACH (entry, legend)
         strings_add(arena, &names, *entry->name ? text_visible(arena, entry->name) : "");
-    names_shorten(arena, lettering, &names, room - LINE_WIDTH * lettering->size - lettering->gap,
-                  &shortfall->explanations);
+    names_shorten(arena, lettering, &names, room, &shortfall->explanations);
     for (size_t i = 0; i < names.count; i++)
         legend->items[i].name = names.items[i];
 }
 
 struct legend legend_arrange(const struct figure *figure, const struct lettering *lettering,
-                             double room, struct shortfall *shortfall)
+                             double room, enum economy economy, struct shortfall *shortfall)
 {
     enum legend_place place = figure->arrangement.legend;
     struct legend legend = place == LEGEND_NONE ? (struct legend){0} : list_entries(figure);
-    fit_names(&legend, figure->arena, lettering, room, shortfall);
-    size_t rows = place == LEGEND_ABOVE || place == LEGEND_BELOW ? 1 : legend.count;
-    for (; rows && rows <= legend.count; rows++) {
-        place_entries(&legend, lettering, (legend.count + rows - 1) / rows);
-        if (legend.frame.right <= room)
-            break;
-    }
+    if (!legend.count)
+        return legend;
+    const struct lettering small = lettering_small(lettering);
+    legend.is_small = economy >= SMALL_NAMES && !lettering->cell;
+    lettering = legend.is_small ? &small : lettering;
+    bool has_rows = place == LEGEND_ABOVE || place == LEGEND_BELOW;
+    double name_room = room - LINE_WIDTH * lettering->size - lettering->gap;
+    if (economy == SHORT_NAMES && (!has_rows || place_as_text(&legend, lettering, room) > 2))
+        name_room = fmin(name_room, SHORT_NAME * lettering->size);
+    fit_names(&legend, figure->arena, lettering, name_room, shortfall);
+    if (has_rows)
+        place_in_rows(&legend, lettering, room);
+    else
+        place_in_columns(&legend, lettering, legend.count);
+    legend_move(&legend, 0, -legend.frame.bottom);
     return legend;
 }
 

@@ -8,6 +8,15 @@
 #include "store/lib/base/utf8.h"
 
 #define ELLIPSIS "…"
+#define JOINERS " -_/:,"
+
+struct lettering lettering_small(const struct lettering *lettering)
+{
+    struct lettering small = *lettering;
+    small.size *= lettering->cell ? 1 : SMALL_TEXT;
+    small.line *= lettering->cell ? 1 : SMALL_TEXT;
+    return small;
+}
 
 const char *text_visible(struct arena *arena, const char *text)
 {
@@ -89,25 +98,31 @@ const char *text_wrapped(struct arena *arena, const struct lettering *lettering,
     return strbuf_finish(&out, arena);
 }
 
+/* The narrowest way to break it at one of these signs, of which a space vanishes. */
+static const char *broken_at(struct arena *arena, const struct lettering *lettering,
+                             const char *text, const char *signs)
+{
+    const char *best = text;
+    for (const char *sign = strpbrk(text, signs); sign && sign[1];
+         sign = strpbrk(sign + 1, signs)) {
+        int kept = (int)(sign - text) + (*sign != ' ');
+        const char *broken = arena_format(arena, "%.*s\n%s", kept, text, sign + 1);
+        if (text_width(lettering, broken) < text_width(lettering, best))
+            best = broken;
+    }
+    return best;
+}
+
 const char *text_on_two_lines(struct arena *arena, const struct lettering *lettering,
                               const char *text, double room)
 {
-    double least = text_width(lettering, text);
-    if (least <= room)
-        return text;
-    char *broken = arena_text(arena, text), *best = NULL;
-    for (char *space = strchr(broken, ' '); space; space = strchr(space + 1, ' ')) {
-        *space = '\n';
-        double width = text_width(lettering, broken);
-        *space = ' ';
-        if (width < least) {
-            least = width;
-            best = space;
-        }
-    }
-    if (best)
-        *best = '\n';
-    return broken;
+    return text_width(lettering, text) <= room ? text : broken_at(arena, lettering, text, " ");
+}
+
+const char *name_on_two_lines(struct arena *arena, const struct lettering *lettering,
+                              const char *name, double room)
+{
+    return text_width(lettering, name) <= room ? name : broken_at(arena, lettering, name, JOINERS);
 }
 
 /* Keeps as much of its start as fits this share of the room, and fills the rest with its end. */
@@ -126,6 +141,19 @@ static const char *shortened(struct arena *arena, const struct lettering *letter
     for (rest = cut; *rest && kept + left > room; rest += character_size(rest))
         left -= character_width(lettering, rest);
     return arena_format(arena, "%.*s" ELLIPSIS "%s", (int)(cut - name), name, rest);
+}
+
+/* Keeps the whole words at its start that fit, or else what fits of the first. */
+static const char *first_words(struct arena *arena, const struct lettering *lettering,
+                               const char *name, double room)
+{
+    const char *start = shortened(arena, lettering, name, room, 1);
+    if (start == name)
+        return name;
+    size_t fitting = (size_t)(strstr(start, ELLIPSIS) - start), length = fitting;
+    while (length && !strchr(JOINERS, name[length]))
+        length--;
+    return arena_format(arena, "%.*s" ELLIPSIS, (int)(length > 2 ? length : fitting), name);
 }
 
 static size_t count_distinct(const struct strings *names)
@@ -147,22 +175,31 @@ static const char *numbered(struct arena *arena, const struct lettering *letteri
     return arena_format(arena, "%s%s", start, tag);
 }
 
+enum shortening { FIRST_WORDS, BOTH_ENDS, START, END, NUMBERED };
+
+static const char *shortened_by(enum shortening way, struct arena *arena,
+                                const struct lettering *lettering, const struct strings *names,
+                                size_t index, double room)
+{
+    static const double shares_of_start[] = {[BOTH_ENDS] = 0.5, [START] = 1, [END] = 0};
+    const char *name = names->items[index];
+    if (way == FIRST_WORDS)
+        return first_words(arena, lettering, name, room);
+    if (way == NUMBERED)
+        return numbered(arena, lettering, name, room, index + 1);
+    return shortened(arena, lettering, name, room, shares_of_start[way]);
+}
+
 void names_shorten(struct arena *arena, const struct lettering *lettering, struct strings *names,
                    double room, struct strings *explanations)
 {
-    static const double shares_of_start[] = {0.5, 1, 0};
     size_t distinct = count_distinct(names);
     struct strings tried = {0};
-    for (size_t way = 0; count_distinct(&tried) < distinct; way++) {
+    for (enum shortening way = FIRST_WORDS; way <= NUMBERED && count_distinct(&tried) < distinct;
+         way++) {
         tried.count = 0;
         for (size_t i = 0; i < names->count; i++)
-            strings_add(
-                arena, &tried,
-                way < COUNT_OF(shares_of_start)
-                    ? shortened(arena, lettering, names->items[i], room, shares_of_start[way])
-                    : numbered(arena, lettering, names->items[i], room, i + 1));
-        if (way == COUNT_OF(shares_of_start))
-            break;
+            strings_add(arena, &tried, shortened_by(way, arena, lettering, names, i, room));
     }
     for (size_t i = 0; i < tried.count; i++)
         if (tried.items[i] != names->items[i])

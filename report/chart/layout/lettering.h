@@ -13,6 +13,9 @@ struct lettering {
     double cell;       /* in a terminal, the width of every character; 0 elsewhere */
 };
 
+/* That of small text. A terminal has none, and gives its own. */
+struct lettering lettering_small(const struct lettering *lettering);
+
 /* With control codes spelled out, so that the only line breaks are those made here. */
 const char *text_visible(struct arena *arena, const char *text);
 size_t line_count(const char *text);
@@ -24,6 +27,9 @@ const char *text_wrapped(struct arena *arena, const struct lettering *lettering,
 /* As it is if it fits. Otherwise as two lines that are broken between words, fitting or not. */
 const char *text_on_two_lines(struct arena *arena, const struct lettering *lettering,
                               const char *text, double room);
+/* The same, but also after a hyphen or another sign that joins the words of a name. */
+const char *name_on_two_lines(struct arena *arena, const struct lettering *lettering,
+                              const char *name, double room);
 /*
  * Replaces a part of each name that does not fit by "…", such that names which differ still do.
  * Adds a sentence that explains each of those.

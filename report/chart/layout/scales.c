@@ -26,6 +26,17 @@ double axis_share_within(const struct settled_axis *axis, double value, bool upp
     return axis_share(axis, fmin(fmax(value, axis->low), axis->high));
 }
 
+struct box mark_box(const struct placed_panel *placed, const struct mark *mark, double width,
+                    double height)
+{
+    double one = axis_share_within(&placed->y, mark->y, false) * height;
+    double other = axis_share_within(&placed->y, mark->y2, true) * height;
+    return (struct box){.left = axis_share_within(&placed->x, mark->x, false) * width,
+                        .right = axis_share_within(&placed->x, mark->x2, true) * width,
+                        .bottom = fmin(one, other),
+                        .top = fmax(one, other)};
+}
+
 static void add_tick(struct arena *arena, struct settled_axis *axis, double scaled, int decimals)
 {
     double share = axis_share(axis, scaled * axis->divisor);
@@ -99,6 +110,8 @@ struct axis_use axis_use_of(const struct panel *panel, bool vertical)
     use.log = axis->log && use.extent.low <= use.extent.high;
     if (axis->log && !use.log)
         use.extent = panel_extent(panel, vertical, false);
+    if (!use.log && axis->worth_showing > 0)
+        use.extent.high = axis->worth_showing;
     FOR_EACH (tick, &axis->ticks) {
         if (use.log && tick->at <= 0)
             continue;

@@ -27,8 +27,9 @@ struct box text_box(const struct lettering *lettering, const struct placed_text 
         [ALIGN_LEFT] = 0, [ALIGN_CENTRE] = 0.5, [ALIGN_RIGHT] = 1};
     double scale = text->is_small ? SMALL_TEXT : 1, angle = text->degrees * M_PI / 180;
     double length = text_width(lettering, text->text) * scale;
-    /* Small texts are numbers, which reach neither above capitals nor below the line. */
-    double half = lettering->size * scale * (text->is_small ? 0.36 : 0.5);
+    /* Numbers among the marks reach neither above capitals nor below the line. */
+    bool is_low = text->is_small && text->role == TEXT_OF_MARK;
+    double half = lettering->size * scale * (is_low ? 0.36 : 0.5);
     double before = length * share_before[text->alignment], after = length - before;
     return (struct box){.left = text->x - before * cos(angle) - half * sin(angle),
                         .right = text->x + after * cos(angle) + half * sin(angle),

@@ -3,13 +3,17 @@
 
 #include "report/chart/layout/dressing.h"
 
+#define SHORTEST_NAME 4.5 /* in sizes of the font */
+
 enum { MOST_TIERS = 8, SEQUENCE_DEGREES = 45 };
 
 /* The labels along one axis. */
 struct label_row {
     const struct lettering *lettering;
+    bool is_small;
     struct strings labels;
     double *at, *places; /* of each, on the axis and in points */
+    size_t *tiers;
 };
 
 static struct label_row row_of(const struct dressing *dressing, const struct ticks *ticks,
@@ -19,7 +23,8 @@ static struct label_row row_of(const struct dressing *dressing, const struct tic
     const struct settled_axis *axis = vertical ? &dressing->placed->y : &dressing->placed->x;
     struct label_row row = {.lettering = dressing->lettering,
                             .at = arena_new(arena, ticks->count, sizeof *row.at),
-                            .places = arena_new(arena, ticks->count, sizeof *row.places)};
+                            .places = arena_new(arena, ticks->count, sizeof *row.places),
+                            .tiers = arena_new(arena, ticks->count, sizeof *row.tiers)};
     FOR_EACH (tick, ticks) {
         const char *label = text_visible(arena, tick->label);
         if (!label || !axis_holds(axis, tick->at))
@@ -39,13 +44,21 @@ static double half_width(const struct label_row *row, size_t index)
     return (text_width(lettering, row->labels.items[index]) + space) / 2;
 }
 
-/* Whether level labels keep clear of each other, if they take turns on so many tiers. */
+/* Gives each level label the first tier on which it keeps clear. False if that takes more. */
 static bool fits_level(const struct label_row *row, size_t tiers)
 {
-    for (size_t i = tiers; i < row->labels.count; i++)
-        if (row->places[i] - row->places[i - tiers] <
-            half_width(row, i) + half_width(row, i - tiers))
+    double reached[MOST_TIERS];
+    for (size_t tier = 0; tier < tiers; tier++)
+        reached[tier] = -INFINITY;
+    for (size_t i = 0; i < row->labels.count; i++) {
+        size_t tier = 0;
+        while (tier < tiers && row->places[i] - half_width(row, i) < reached[tier])
+            tier++;
+        if (tier == tiers)
             return false;
+        reached[tier] = row->places[i] + half_width(row, i);
+        row->tiers[i] = tier;
+    }
     return true;
 }
 
@@ -76,12 +89,15 @@ static size_t thin(struct label_row *row, double each)
 }
 
 /* The same labels, with those that are wider than the room on two lines. */
-static struct label_row folded(struct arena *arena, struct label_row row, double room)
+static struct label_row folded(struct arena *arena, struct label_row row, double room,
+                               bool at_joiners)
 {
     struct strings labels = row.labels;
     row.labels = (struct strings){0};
     FOR_EACH (label, &labels)
-        strings_add(arena, &row.labels, text_on_two_lines(arena, row.lettering, *label, room));
+        strings_add(arena, &row.labels,
+                    at_joiners ? name_on_two_lines(arena, row.lettering, *label, room)
+                               : text_on_two_lines(arena, row.lettering, *label, room));
     return row;
 }
 
@@ -118,7 +134,7 @@ static double choose_degrees(const struct label_row *row, double overhang_room)
 
 /* Adds the row below `depth`, and returns the depth that it reaches. */
 static double add_row(struct dressing *dressing, const struct label_row *row, double depth,
-                      double degrees, size_t tiers)
+                      double degrees, bool is_tiered)
 {
     const struct lettering *lettering = dressing->lettering;
     struct placed_texts *texts = &dressing->placed->texts;
@@ -128,10 +144,12 @@ static double add_row(struct dressing *dressing, const struct label_row *row, do
         dressing_add(dressing,
                      (struct placed_text){.text = row->labels.items[i],
                                           .x = row->places[i],
-                                          .y = -middle - (double)(i % tiers) * lettering->line,
+                                          .y = -middle - (double)(is_tiered ? row->tiers[i] : 0) *
+                                                             row->lettering->line,
                                           .degrees = degrees,
                                           .alignment = degrees ? ALIGN_RIGHT : ALIGN_CENTRE,
                                           .role = TEXT_OF_X_TICK,
+                                          .is_small = row->is_small,
                                           .at = row->at[i]});
     for (size_t i = first; i < texts->count; i++)
         depth = fmax(depth, -text_box(lettering, &texts->items[i]).bottom);
@@ -141,49 +159,64 @@ static double add_row(struct dressing *dressing, const struct label_row *row, do
 /* A terminal cannot slant text. */
 static double add_tiered(struct dressing *dressing, struct label_row row, double depth)
 {
-    size_t tiers = 1;
-    while (tiers < MOST_TIERS && !fits_level(&row, tiers))
-        tiers++;
-    if (fits_level(&row, tiers))
-        return add_row(dressing, &row, depth, 0, tiers);
+    if (fits_level(&row, MOST_TIERS))
+        return add_row(dressing, &row, depth, 0, true);
     dressing->shortfall->names += thin(&row, 0);
-    return add_row(dressing, &row, depth, 0, 1);
+    return add_row(dressing, &row, depth, 0, false);
 }
 
 static double add_slanted(struct dressing *dressing, struct label_row row, double depth)
 {
-    const struct lettering *lettering = dressing->lettering;
+    const struct lettering *lettering = row.lettering;
     if (dressing->panel->x.is_sequence) {
         thin(&row, lettering->line / sin(SEQUENCE_DEGREES * M_PI / 180));
-        return add_row(dressing, &row, depth, SEQUENCE_DEGREES, 1);
+        return add_row(dressing, &row, depth, SEQUENCE_DEGREES, false);
     }
     double degrees = choose_degrees(&row, 3.5 * lettering->size + dressing->width / 10);
     dressing->shortfall->names += thin(&row, 0.85 * lettering->size);
-    return add_row(dressing, &row, depth, degrees, 1);
+    return add_row(dressing, &row, depth, degrees, false);
 }
 
+static bool stands_level(const struct dressing *dressing, const struct label_row *row)
+{
+    return fits_level(row, 1) && widest_label(row) <= dressing->width;
+}
+
+/* Level labels are read most easily, so they are worth smaller letters or a second line. */
 static double add_categories(struct dressing *dressing, const struct ticks *ticks, double depth)
 {
     const struct lettering *lettering = dressing->lettering;
-    struct label_row row = row_of(dressing, ticks, false);
-    double each = fmin(closest_pair(&row), dressing->width);
-    if (fits_level(&row, 1) && widest_label(&row) <= dressing->width)
-        return add_row(dressing, &row, depth, 0, 1);
-    struct label_row two_lines = folded(dressing->arena, row, each - lettering->gap);
-    if (fits_level(&two_lines, 1) && widest_label(&two_lines) <= dressing->width)
-        return add_row(dressing, &two_lines, depth, 0, 1);
+    const struct lettering small_lettering = lettering_small(lettering);
+    struct label_row row = row_of(dressing, ticks, false), small = row;
+    small.lettering = &small_lettering;
+    small.is_small = !lettering->cell;
+    double each = fmin(closest_pair(&row), dressing->width) - lettering->gap;
+    const struct label_row choices[] = {row, small, folded(dressing->arena, row, each, false),
+                                        folded(dressing->arena, small, each, false),
+                                        folded(dressing->arena, small, each, true)};
+    /* Only a long name is worth breaking where it has no space. */
+    bool has_long_name = widest_label(&row) > SHORT_NAME * lettering->size;
+    for (size_t i = 0; i < COUNT_OF(choices) - !has_long_name; i++)
+        if (stands_level(dressing, &choices[i]))
+            return add_row(dressing, &choices[i], depth, 0, false);
+    /* Under a row of inner labels, a slanted name would not show which of them are its own. */
+    if (dressing->panel->x.inner_ticks.count && fits_level(&small, 2))
+        return add_row(dressing, &small, depth, 0, true);
 
-    double room = fmax(dressing->x_name_room, each - lettering->size / 2);
-    names_shorten(dressing->arena, lettering, &row.labels, room,
+    row = dressing->economy >= SMALL_NAMES ? small : row;
+    /* Names that must be shortened anyway may as well stand level, if enough is left of them. */
+    bool may_level = dressing->economy == SHORT_NAMES && each >= SHORTEST_NAME * lettering->size;
+    names_shorten(dressing->arena, row.lettering, &row.labels,
+                  may_level ? each : fmax(dressing->x_name_room, each),
                   &dressing->shortfall->explanations);
-    if (fits_level(&row, 1) && widest_label(&row) <= dressing->width)
-        return add_row(dressing, &row, depth, 0, 1);
+    if (stands_level(dressing, &row))
+        return add_row(dressing, &row, depth, 0, false);
     if (!lettering->cell)
         return add_slanted(dressing, row, depth);
     if (!dressing->panel->x.is_sequence)
         return add_tiered(dressing, row, depth);
     thin(&row, 0);
-    return add_row(dressing, &row, depth, 0, 1);
+    return add_row(dressing, &row, depth, 0, false);
 }
 
 static double add_inner_row(struct dressing *dressing, double depth)
@@ -211,13 +244,13 @@ double dress_x_ticks(struct dressing *dressing)
         return add_categories(dressing, &dressing->placed->x.ticks, depth);
     struct label_row row = row_of(dressing, &dressing->placed->x.ticks, false);
     thin(&row, 0);
-    return add_row(dressing, &row, depth, 0, 1);
+    return add_row(dressing, &row, depth, 0, false);
 }
 
 static struct label_row fit_names(struct dressing *dressing, struct label_row row)
 {
     const struct lettering *lettering = dressing->lettering;
-    struct label_row two_lines = folded(dressing->arena, row, dressing->y_name_room);
+    struct label_row two_lines = folded(dressing->arena, row, dressing->y_name_room, true);
     if (closest_pair(&row) >= 2.1 * lettering->line &&
         widest_label(&two_lines) <= dressing->y_name_room)
         return two_lines;

@@ -177,7 +177,7 @@ static const struct flag file_flags[] = {
      "svg", "svg|pdf|png|tex"},
     {"csv", 0, FLAG_TEXT, AT(csv), "FILE", "also write the values that the figure draws"},
     {"caption", 0, FLAG_TEXT, AT(caption), "FILE",
-     "write the footnotes here, as text or .tex, and not below the figure"},
+     "write what a caption should say here, as text or .tex, with the footnotes"},
     {"script", 0, FLAG_TEXT, AT(script), "FILE",
      "also keep the gnuplot script, with its data in it"},
     {0},

@@ -159,6 +159,7 @@ static bool draw(const struct result *result, struct figure *figure, struct erro
     if (!done || !check_size(&charting))
         return false;
     charting_note_clients(&charting);
+    charting_explain_marks(&charting, kind);
     FOR_EACH (series, &figure->series)
         series->name = charting.named_on_axes == figure->panels.count ? NULL : series->name;
     return true;

@@ -23,10 +23,25 @@ struct panel *charting_curve_panel(struct charting *charting, const struct curve
                           arena_format(charting->arena, "%s\n%s", curve->meaning->metric, unit));
 }
 
+/* `memory` is given in words, unless the user has named it or what it stands for. */
+static const char *axis_name(const struct selection *selection, const struct meaning *meaning)
+{
+    const char *name = metric_text(selection, meaning);
+    if (!text_equal(meaning->metric, "memory") || !aliases_find(&selection->aliases, "memory"))
+        return name;
+    if (!text_equal(name_text(selection, "memory"), "memory"))
+        return name_text(selection, "memory");
+    if (!meaning->stands_for && !text_equal(name_text(selection, "peak_rss"), "peak_rss"))
+        return name_text(selection, "peak_rss");
+    if (!text_equal(name, meaning_stored_name(meaning)))
+        return name;
+    return text_equal(name, "server_peak_rss") ? "peak memory of the server" : "peak memory";
+}
+
 void charting_name_axis(const struct charting *charting, struct axis *axis,
                         const struct meaning *meaning)
 {
-    axis->name = metric_text(charting->selection, meaning);
+    axis->name = axis_name(charting->selection, meaning);
     axis->unit = meaning->unit;
     axis->counted = meaning->counted;
     axis->better = meaning->better;

@@ -67,9 +67,10 @@ struct chart_kind {
     enum subject subject;
     int key_axes; /* how many keys it puts on axes */
     enum baseline_use baseline;
-    bool joins_metrics; /* in one panel, as the parts of its bars */
-    bool needs_numbers; /* along its horizontal axis */
-    bool has_values;    /* that --values writes beside its marks */
+    bool joins_metrics;  /* in one panel, as the parts of its bars */
+    bool needs_numbers;  /* along its horizontal axis */
+    bool has_values;     /* that --values writes beside its marks */
+    const char *reading; /* for a caption, unless it draws estimates with their intervals */
     /* May be NULL: checks and completes the specification, before the query. */
     bool (*specify)(struct arena *arena, struct specification *spec, struct error *error);
     /* A kind draws one facet, or makes all its panels. With both, `make` decides. */
@@ -106,6 +107,8 @@ void charting_note_fixed(struct charting *charting, struct groups groups,
                          const struct strings *keys);
 /* Says where a metric is that of a server's client. Call it when all panels are drawn. */
 void charting_note_clients(struct charting *charting);
+/* Says what the marks are, likewise. `kind` may be NULL. */
+void charting_explain_marks(struct charting *charting, const struct chart_kind *kind);
 /* Warns of the benchmarks that a figure of all benchmarks lacks, for want of its metric. */
 void charting_warn_of_absent(struct charting *charting);
 

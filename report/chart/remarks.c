@@ -86,6 +86,23 @@ void charting_note_clients(struct charting *charting)
         note_clients_in(charting, panel);
 }
 
+void charting_explain_marks(struct charting *charting, const struct chart_kind *kind)
+{
+    struct figure *figure = charting->figure;
+    bool has_intervals = false, has_ratios = false;
+    FOR_EACH (panel, &figure->panels) {
+        has_ratios |= panel->x.of_ratios || panel->y.of_ratios;
+        FOR_EACH (layer, &panel->layers)
+            has_intervals |= layer->kind == LAYER_INTERVALS;
+    }
+    if (kind && kind->reading)
+        figure->reading = kind->reading;
+    else if (has_intervals && has_ratios)
+        figure->reading = "Error bars are the 95% intervals of the ratios.";
+    else if (has_intervals)
+        figure->reading = "Values are medians, and error bars are their 95% intervals.";
+}
+
 static bool is_asked_for(const struct selection *selection, const char *benchmark)
 {
     FOR_EACH (filter, &selection->spec->scope.filters)

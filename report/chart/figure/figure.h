@@ -126,6 +126,7 @@ struct arrangement {
 struct figure {
     struct arena *arena;
     const char *title;
+    const char *reading; /* what its marks are, for a caption; or NULL */
     struct strings notes;
     struct strings shades; /* what a heatmap's shades mean, which no caption takes over */
     LIST(struct figure_series) series;

@@ -15,7 +15,7 @@
 struct picture {
     const char *path; /* NULL for standard output */
     enum medium medium;
-    const char *caption;     /* all of the figure's notes as plain text; may be empty */
+    const char *caption;     /* what the figure does not say itself, as plain text; may be empty */
     struct strings warnings; /* of what had no room in it */
     /* Once rendered. LaTeX has its text in `bytes`, and the rest in a PDF. */
     struct strbuf bytes, graphics;

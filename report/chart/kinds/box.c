@@ -75,4 +75,9 @@ static bool draw(struct charting *charting, const struct facet *facet, struct pa
     return true;
 }
 
-const struct chart_kind box_chart = {.name = "box", .key_axes = 1, .draw = draw};
+const struct chart_kind box_chart = {
+    .name = "box",
+    .key_axes = 1,
+    .reading = "Boxes show the quartiles and the median, whiskers end at the last run within 1.5 "
+               "interquartile ranges, and dots are runs.",
+    .draw = draw};

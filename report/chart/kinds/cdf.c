@@ -75,5 +75,8 @@ static bool make(struct charting *charting)
     return true;
 }
 
-const struct chart_kind cdf_chart = {
-    .name = "cdf", .subject = SUBJECT_VALUES, .draw = draw, .make = make};
+const struct chart_kind cdf_chart = {.name = "cdf",
+                                     .subject = SUBJECT_VALUES,
+                                     .reading = "Markers are medians.",
+                                     .draw = draw,
+                                     .make = make};

@@ -6,14 +6,18 @@
 /* The parts of one bar follow each other among the facet's data. */
 struct stack {
     const struct datum *first, *end;
-    double total; /* NaN if a part has no value */
+    struct estimate total; /* the sums of their medians and of their intervals' ends; or NaN */
 };
 
 static struct stack stack_from(const struct facet *facet, const struct datum *first)
 {
     struct stack stack = {.first = first, .end = first};
-    for (; stack.end < facet->items + facet->count && stack.end->group == first->group; stack.end++)
-        stack.total += stack.end->estimate.value;
+    for (; stack.end < facet->items + facet->count && stack.end->group == first->group;
+         stack.end++) {
+        stack.total.value += stack.end->estimate.value;
+        stack.total.low += stack.end->estimate.low;
+        stack.total.high += stack.end->estimate.high;
+    }
     return stack;
 }
 
@@ -37,37 +41,37 @@ static double *find_divisors(struct charting *charting, const struct facet *face
     return divisors;
 }
 
-/* Each part's interval stands at its top, beside those of the other parts. */
+static struct estimate divided(struct estimate estimate, double divisor)
+{
+    return (struct estimate){.value = estimate.value / divisor,
+                             .low = estimate.low / divisor,
+                             .high = estimate.high / divisor};
+}
+
 static void add_stack(const struct facet *facet, struct panel *panel, struct stack stack,
                       double divisor)
 {
     struct extent slot = facet_slot(facet, stack.first->series, facet->x.items[stack.first->x].at);
-    double width = slot.high - slot.low, middle = slot.low + width / 2, base = 0, highest = 0;
-    double parts = (double)panel->figure->parts.count;
-    bool is_whole = !isnan(stack.total) && divisor > 0;
+    double width = slot.high - slot.low, middle = slot.low + width / 2, base = 0;
+    bool is_whole = !isnan(stack.total.value) && divisor > 0;
+    struct estimate total = divided(stack.total, is_whole ? divisor : NAN);
     for (const struct datum *part = stack.first; part < stack.end; part++) {
         struct datum scaled = *part;
-        double by = is_whole ? divisor : NAN;
-        scaled.estimate = (struct estimate){.value = part->estimate.value / by,
-                                            .low = part->estimate.low / by,
-                                            .high = part->estimate.high / by};
+        scaled.estimate = divided(part->estimate, is_whole ? divisor : NAN);
         if (!datum_record(panel, &scaled, facet->baseline ? "share" : "median",
                           part == stack.first ? middle : NAN))
             continue;
-        drawn_set(panel, &panel->values.items[panel->values.count - 1], "total", stack.total / by);
-        struct estimate top = {.value = base + scaled.estimate.value,
-                               .low = base + scaled.estimate.low,
-                               .high = base + scaled.estimate.high};
+        drawn_set_estimate(panel, &panel->values.items[panel->values.count - 1], "total", total);
+        double top = base + scaled.estimate.value;
         panel_add_bar(panel, part->series, part->part,
-                      (struct mark){.x = slot.low, .y = base, .x2 = slot.high, .y2 = top.value});
-        panel_add_upright(panel, INK, slot.low + width * ((double)part->part + 1) / (parts + 1),
-                          top);
-        base = top.value;
-        highest = fmax(highest, top.high);
+                      (struct mark){.x = slot.low, .y = base, .x2 = slot.high, .y2 = top});
+        base = top;
     }
-    if (is_whole)
-        panel_add(panel, LAYER_VALUES, INK,
-                  (struct mark){.x = middle, .y = base, .x2 = width, .y2 = highest});
+    if (!is_whole)
+        return;
+    panel_add_upright(panel, INK, middle, total);
+    panel_add(panel, LAYER_VALUES, INK,
+              (struct mark){.x = middle, .y = total.value, .x2 = width, .y2 = total.high});
 }
 
 static bool draw(struct charting *charting, const struct facet *facet, struct panel *panel)
@@ -117,11 +121,13 @@ static bool make(struct charting *charting)
     return facets_draw(charting, &stacked_chart);
 }
 
-const struct chart_kind stacked_chart = {.name = "stacked",
-                                         .key_axes = 1,
-                                         .baseline = BASELINE_OWN,
-                                         .joins_metrics = true,
-                                         .has_values = true,
-                                         .specify = specify,
-                                         .draw = draw,
-                                         .make = make};
+const struct chart_kind stacked_chart = {
+    .name = "stacked",
+    .key_axes = 1,
+    .baseline = BASELINE_OWN,
+    .joins_metrics = true,
+    .has_values = true,
+    .reading = "Parts are medians, and an error bar adds up the ends of their 95% intervals.",
+    .specify = specify,
+    .draw = draw,
+    .make = make};

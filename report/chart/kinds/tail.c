@@ -1,5 +1,4 @@
-/* A distribution's values against 90, 99, 99.9 and so on: the median of the runs, and their range.
- */
+/* A distribution against the percentiles 90, 99, 99.9 and so on, over all its runs. */
 #include <math.h>
 
 #include "report/chart/charting.h"
@@ -75,6 +74,7 @@ static bool make(struct charting *charting)
         return error_set(charting->error,
                          "a tail needs at least %d samples in each run; --kind cdf draws fewer",
                          2 * TAIL_LEAST_BEYOND);
+    /* Below the figure, since every other kind's bars are intervals. */
     if (has_spread)
         strings_add(charting->arena, notes,
                     "Lines are the median of the runs; bars span the lowest to the highest run.");
@@ -89,4 +89,4 @@ static bool make(struct charting *charting)
 }
 
 const struct chart_kind tail_chart = {
-    .name = "tail", .subject = SUBJECT_DISTRIBUTIONS, .make = make};
+    .name = "tail", .subject = SUBJECT_DISTRIBUTIONS, .reading = "", .make = make};

@@ -51,7 +51,8 @@ static void add_y_label(struct dressing *dressing, double depth)
     const char *label = axis_label(dressing, dressing->placed->y.label, dressing->panel->y.better,
                                    room.high - room.low);
     double half = text_width(lettering, label) / 2;
-    double reach = fmax(depth, dressing->y_ticks_width) + lettering->gap + lettering->size / 2;
+    double reach =
+        fmax(depth, dressing->y_ticks_width) + 1.4 * lettering->gap + lettering->size / 2;
     dressing_add(dressing,
                  (struct placed_text){
                      .text = label,

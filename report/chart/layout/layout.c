@@ -223,7 +223,10 @@ static struct layout try_layout(const struct figure *figure, const struct paper 
     place_legend(figure, &layout, grid);
     add_block(figure, &layout, title, layout.height, ALIGN_CENTRE);
     add_block(figure, &layout, notes, (double)line_count(notes) * lettering->line, ALIGN_LEFT);
-    strings_add_all(arena, &layout.caption, &figure->notes);
+    if (figure->reading && *figure->reading)
+        strings_add(arena, &layout.caption, figure->reading);
+    if (!attempt.shows_notes)
+        strings_add_all(arena, &layout.caption, &figure->notes);
     strings_add_all(arena, &shortfall.explanations, &of_legend.explanations);
     tell_shortfall(arena, &shortfall, &layout);
     return layout;

@@ -73,7 +73,7 @@ struct layout {
     struct placed_panel *panels;
     double data_share;       /* of the whole area, that the panels' marks have */
     bool cramped;            /* the size that was asked for leaves no room for them */
-    struct strings caption;  /* the notes, and what shortened names stand for */
+    struct strings caption;  /* what the figure does not say itself */
     struct strings warnings; /* of what had no room */
 };
 

@@ -83,13 +83,21 @@ static void place_in_columns(struct legend *legend, const struct lettering *lett
     }
 }
 
-/* As words fill lines. Returns the rows that they take. */
-static size_t place_as_text(struct legend *legend, const struct lettering *lettering, double room)
+static bool is_first_part(const struct legend *legend, const struct legend_entry *entry)
+{
+    return entry > legend->items && entry->layer.kind == LAYER_BARS && entry->layer.series == INK &&
+           !entry->layer.part;
+}
+
+/* As words fill lines, with this gap before the parts of a stack. Returns the rows they take. */
+static size_t place_as_text(struct legend *legend, const struct lettering *lettering, double room,
+                            double gap)
 {
     size_t row = 0;
     double left = 0;
     legend->frame = (struct box){0};
     FOR_EACH (entry, legend) {
+        left += is_first_part(legend, entry) ? gap : 0;
         if (left > 0 && left + entry_width(lettering, entry) > room) {
             left = 0;
             row++;
@@ -100,12 +108,20 @@ static size_t place_as_text(struct legend *legend, const struct lettering *lette
     return row + 1;
 }
 
-/* Columns look tidier, unless they cost a row. */
-static void place_in_rows(struct legend *legend, const struct lettering *lettering, double room)
+/* Columns look tidier, and parts are best on a row of their own, unless either costs a row. */
+static void place_in_rows(struct legend *legend, const struct lettering *lettering, double room,
+                          bool has_parts)
 {
-    place_in_columns(legend, lettering, place_as_text(legend, lettering, room));
-    if (legend->frame.right > room)
-        place_as_text(legend, lettering, room);
+    size_t rows = place_as_text(legend, lettering, room, 0);
+    if (!has_parts) {
+        place_in_columns(legend, lettering, rows);
+        if (legend->frame.right <= room)
+            return;
+    }
+    const double gaps[] = {room, 2 * lettering->size, 0};
+    for (size_t i = 0; i < COUNT_OF(gaps); i++)
+        if (place_as_text(legend, lettering, room, gaps[i]) == rows)
+            return;
 }
 
 static void fit_names(struct legend *legend, struct arena *arena, const struct lettering *lettering,
@@ -131,11 +147,11 @@ struct legend legend_arrange(const struct figure *figure, const struct lettering
     lettering = legend.is_small ? &small : lettering;
     bool has_rows = place == LEGEND_ABOVE || place == LEGEND_BELOW;
     double name_room = room - LINE_WIDTH * lettering->size - lettering->gap;
-    if (economy == SHORT_NAMES && (!has_rows || place_as_text(&legend, lettering, room) > 2))
+    if (economy == SHORT_NAMES && (!has_rows || place_as_text(&legend, lettering, room, 0) > 2))
         name_room = fmin(name_room, SHORT_NAME * lettering->size);
     fit_names(&legend, figure->arena, lettering, name_room, shortfall);
     if (has_rows)
-        place_in_rows(&legend, lettering, room);
+        place_in_rows(&legend, lettering, room, figure->parts.count);
     else
         place_in_columns(&legend, lettering, legend.count);
     legend_move(&legend, 0, -legend.frame.bottom);

@@ -66,7 +66,7 @@ static bool store_stretch(struct watch *watch, double age, struct error *error)
     results_set(&watch->scratch, &run.results, &run.results.metrics,
                 (struct meaning){"duration", "s", .probe = true}, round(age * 1e3) / 1e3);
     show_values(watch, &run.results, age);
-    watch->faulty |= run.notes.count > 0;
+    watch->faulty = monitors_have_failed(watch->monitors);
     struct amendment amendment = {record_new_id(&watch->scratch), run.id,
                                   .has_rows = run.results.rows.count > 0, .results = run.results};
     bool done = watch->stored ? sink_add_amendment(watch->sink, &amendment, error)
@@ -114,13 +114,17 @@ static bool print_plan(struct arena *arena, const struct monitor_request *reques
     bool uses_msprof = false;
     for (size_t i = 0; i < request->modes.count; i++)
         uses_msprof |= npu_takes_mode(request, request->modes.items[i]);
-    if (uses_msprof && !npu_command(arena, request, &words, error))
-        return false;
-    if (uses_msprof)
-        puts(strings_shell_line(arena, &words));
-    else
+    if (!uses_msprof) {
         printf("# %s, every %g s for %g s\n", strings_join(arena, &request->modes, ", "),
                request->interval, request->duration);
+        return true;
+    }
+    struct npu npu;
+    if (!npu_find(arena, request, &npu, error))
+        return false;
+    if (!npu_command(arena, request, &npu, npu_new_folder(arena, request), &words, error))
+        return false;
+    puts(strings_shell_line(arena, &words));
     return true;
 }
 
@@ -132,6 +136,8 @@ static int monitor(const struct invocation *invocation, struct error *error)
     request.interval =
         request.interval > 0 ? request.interval : fmax(0.1, request.duration / USUAL_SAMPLES);
     request.raw_dir = path_absolute(arena, request.raw_dir);
+    request.visible_gpus = getenv("CUDA_VISIBLE_DEVICES");
+    monitor_request_expect(arena, &request, request.visible_gpus, getenv("CUDA_DEVICE_ORDER"));
     if (!check_request(flags, error) || !monitor_request_check(&request, error))
         return EXIT_NOT_DONE;
     if (flags->dry_run)
@@ -181,7 +187,8 @@ static const struct flag flags[] = {
     {"interval", 0, FLAG_DURATION, AT(request.interval), "DURATION",
      "the time between samples (default 100ms, or what makes 100000 samples)"},
     {"device", 0, FLAG_LIST, AT(request.devices), "KIND:ID",
-     "only these devices: gpu:0, net:eth0, disk:sda; with npu:ID, msprof does the watching"},
+     "watch only these devices, such as gpu:0, gpu:UUID, net:eth0 or disk:sda; npu:ID watches an "
+     "Ascend NPU instead of this machine"},
     {"aic-metrics", 0, FLAG_TEXT, AT(request.aic_metrics), "NAME",
      "msprof's group of AI Core metrics (default PipeUtilization)"},
     {"raw-dir", 0, FLAG_TEXT, AT(request.raw_dir), "DIR", "where msprof's own files are kept", "."},

@@ -3,84 +3,20 @@
 #include <errno.h>
 #include <math.h>
 
+#include "collect/probe/event_names.h"
+#include "collect/probe/sysfs.h"
 #include "collect/spawner/perf_event.h"
+#include "store/lib/notation/number.h"
 #include "store/lib/system/message.h"
 
-#define HARDWARE(name) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##name
-#define SOFTWARE(name) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##name
-
-static const struct {
-    const char *name;
-    uint32_t type;
-    uint64_t config;
-} named_events[] = {
-    {"cycles", HARDWARE(CPU_CYCLES)},
-    {"cpu-cycles", HARDWARE(CPU_CYCLES)},
-    {"instructions", HARDWARE(INSTRUCTIONS)},
-    {"cache-references", HARDWARE(CACHE_REFERENCES)},
-    {"cache-misses", HARDWARE(CACHE_MISSES)},
-    {"branches", HARDWARE(BRANCH_INSTRUCTIONS)},
-    {"branch-instructions", HARDWARE(BRANCH_INSTRUCTIONS)},
-    {"branch-misses", HARDWARE(BRANCH_MISSES)},
-    {"bus-cycles", HARDWARE(BUS_CYCLES)},
-    {"ref-cycles", HARDWARE(REF_CPU_CYCLES)},
-    {"stalled-cycles-frontend", HARDWARE(STALLED_CYCLES_FRONTEND)},
-    {"idle-cycles-frontend", HARDWARE(STALLED_CYCLES_FRONTEND)},
-    {"stalled-cycles-backend", HARDWARE(STALLED_CYCLES_BACKEND)},
-    {"idle-cycles-backend", HARDWARE(STALLED_CYCLES_BACKEND)},
-    {"cpu-clock", SOFTWARE(CPU_CLOCK)},
-    {"task-clock", SOFTWARE(TASK_CLOCK)},
-    {"page-faults", SOFTWARE(PAGE_FAULTS)},
-    {"faults", SOFTWARE(PAGE_FAULTS)},
-    {"minor-faults", SOFTWARE(PAGE_FAULTS_MIN)},
-    {"major-faults", SOFTWARE(PAGE_FAULTS_MAJ)},
-    {"context-switches", SOFTWARE(CONTEXT_SWITCHES)},
-    {"cs", SOFTWARE(CONTEXT_SWITCHES)},
-    {"cpu-migrations", SOFTWARE(CPU_MIGRATIONS)},
-    {"migrations", SOFTWARE(CPU_MIGRATIONS)},
-    {"alignment-faults", SOFTWARE(ALIGNMENT_FAULTS)},
-    {"emulation-faults", SOFTWARE(EMULATION_FAULTS)},
-};
-
-/* In the kernel's order. */
-static const char *const caches[] = {"L1-dcache", "L1-icache", "LLC", "dTLB",
-                                     "iTLB",      "branch",    "node"};
-static const char *const accesses[] = {"loads",        "load-misses", "stores",
-                                       "store-misses", "prefetches",  "prefetch-misses"};
+/* The clocks of an event's parts differ slightly, even when none of them had to wait. */
+#define WHOLE_SHARE 0.999
 
 static const char detailed[] = "task-clock,context-switches,cpu-migrations,page-faults,"
                                "cycles,instructions,branches,branch-misses,"
                                "L1-dcache-loads,L1-dcache-load-misses,LLC-loads,LLC-load-misses,"
                                "L1-icache-loads,L1-icache-load-misses,"
                                "dTLB-loads,dTLB-load-misses,iTLB-loads,iTLB-load-misses";
-
-static bool find_event(struct arena *arena, const char *name, struct event_request *event,
-                       struct strings *known)
-{
-    const char *colon = strchrnul(name, ':'),
-               *bare = arena_bytes(arena, name, (size_t)(colon - name));
-    if (*colon && (!colon[1] || colon[1 + strspn(colon + 1, "uk")]))
-        return false;
-    *event = (struct event_request){.exclude_user = *colon && !strchr(colon, 'u'),
-                                    .exclude_kernel = *colon && !strchr(colon, 'k')};
-    for (size_t i = 0; i < COUNT_OF(named_events) + COUNT_OF(caches) * COUNT_OF(accesses); i++) {
-        bool named = i < COUNT_OF(named_events);
-        size_t cache = (i - COUNT_OF(named_events)) / COUNT_OF(accesses),
-               access = (i - COUNT_OF(named_events)) % COUNT_OF(accesses);
-        strings_add(arena, known,
-                    named ? named_events[i].name
-                          : arena_format(arena, "%s-%s", caches[cache], accesses[access]));
-        event->type = named ? named_events[i].type : PERF_TYPE_HW_CACHE;
-        event->config = named ? named_events[i].config : cache | access / 2 << 8 | access % 2 << 16;
-        if (text_equal(known->items[known->count - 1], bare))
-            return true;
-    }
-    const char *digits = text_after(bare, "r0x") ? bare + 3 : bare + (*bare == 'r');
-    event->type = PERF_TYPE_RAW;
-    event->config = strtoull(digits, NULL, 16);
-    return *bare == 'r' && *digits && strlen(digits) <= 16 &&
-           !digits[strspn(digits, "0123456789abcdefABCDEF")];
-}
 
 static struct strings expand(struct arena *arena, const struct strings *names)
 {
@@ -96,22 +32,14 @@ static struct strings expand(struct arena *arena, const struct strings *names)
 
 bool counters_check_names(const struct strings *names, struct error *error)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     struct strings all = expand(&arena, names);
-    bool done = all.count <= EVENT_LIMIT ||
-                error_set(error, "there are more events than the limit of %d", EVENT_LIMIT);
-    for (size_t i = 0; done && i < all.count; i++) {
-        struct event_request event;
-        struct strings known = {0};
-        strings_add(&arena, &known, "detailed");
-        done = find_event(&arena, all.items[i], &event, &known) ||
-               error_set(error, "unknown event \"%.100s\"", all.items[i]);
-        if (!done && !error_suggest(error, all.items[i], known.items, known.count))
-            error_write_after(error, "; use perf's name for a hardware, cache or software event, "
-                                     "or a raw code such as r01c2, with :u or :k if need be");
-    }
-    arena_release(&arena);
-    return done;
+    if (all.count > EVENT_LIMIT)
+        return error_set(error, "there are more events than the limit of %d", EVENT_LIMIT);
+    FOR_EACH (name, &all)
+        if (!event_check(*name, error))
+            return false;
+    return true;
 }
 
 static int try_event(const struct event_request *event)
@@ -128,68 +56,164 @@ static bool is_software(const struct event_request *event, uint64_t one, uint64_
     return event->type == PERF_TYPE_SOFTWARE && (event->config == one || event->config == other);
 }
 
-static void warn_once(struct arena *arena, const struct strings *lacking,
-                      const struct strings *denied)
+struct choice {
+    struct arena *arena;
+    struct counters *counters;
+    LIST(uint64_t) core_kinds; /* the type of each one's PMU, the kernel's unit of counters */
+    struct strings taken, lacking, denied, excess, partial; /* names of events */
+};
+
+/* The PMUs of cores have a file `cpus`, and others a `cpumask`. A hybrid CPU has several. */
+static void find_core_kinds(struct choice *choice)
 {
-    struct strbuf text = {0};
+    struct strings lists = sysfs_find(choice->arena, "bus/event_source/devices/*/cpus");
+    FOR_EACH (list, &lists) {
+        int64_t type;
+        if (*sysfs_text_beside(choice->arena, *list, "cpus") &&
+            integer_parse(sysfs_text_beside(choice->arena, *list, "type"), &type))
+            *list_add(choice->arena, &choice->core_kinds) = (uint64_t)type;
+    }
+}
+
+/*
+ * Adds the counters that an event needs, and returns why there is none, or 0. A generic event
+ * counts on one kind of core, which the upper half of its `config` names.
+ */
+static int add_parts(struct choice *choice, struct event_request request, struct counted *event)
+{
+    enum { PMU_SHIFT = 32 };
+    struct counters *counters = choice->counters;
+    bool is_hybrid = choice->core_kinds.count > 1;
+    bool is_generic = request.type == PERF_TYPE_HARDWARE || request.type == PERF_TYPE_HW_CACHE;
+    bool is_kernels = request.type == PERF_TYPE_SOFTWARE || request.type == PERF_TYPE_TRACEPOINT;
+    size_t wanted = is_hybrid && is_generic ? choice->core_kinds.count : 1;
+    int failure = 0;
+    if (counters->count + wanted > EVENT_LIMIT)
+        return E2BIG;
+    for (size_t i = 0; i < wanted; i++) {
+        struct event_request part = request;
+        if (wanted > 1)
+            part.config |= choice->core_kinds.items[i] << PMU_SHIFT;
+        int refusal = try_event(&part);
+        if (refusal)
+            failure = refusal;
+        else
+            counters->events[event->first + event->parts++] = part;
+    }
+    event->is_partial = is_hybrid && !is_kernels && event->parts < choice->core_kinds.count;
+    return event->parts ? 0 : failure;
+}
+
+static bool is_denial(int failure)
+{
+    return failure == EACCES || failure == EPERM;
+}
+
+static void choose(struct choice *choice, const char *name)
+{
+    struct arena *arena = choice->arena;
+    struct counted event = {.metric = name, .first = choice->counters->count};
+    struct event_request request;
+    int failure = event_find(name, &request) ? add_parts(choice, request, &event) : ENOENT;
+    /* Switches and migrations happen in the kernel, so without it they would read as zero. */
+    if (is_denial(failure) && !event_levels(name) && request.type != PERF_TYPE_TRACEPOINT &&
+        !is_software(&request, PERF_COUNT_SW_CONTEXT_SWITCHES, PERF_COUNT_SW_CPU_MIGRATIONS)) {
+        request.exclude_kernel = true;
+        event.metric = arena_format(arena, "%s:u", name);
+        failure = add_parts(choice, request, &event);
+    }
+    if (is_denial(failure))
+        strings_add(arena, &choice->denied, name);
+    else if (failure)
+        strings_add(arena, failure == E2BIG ? &choice->excess : &choice->lacking, name);
+    if (failure || strings_contain(&choice->taken, event.metric))
+        return;
+    if (event.is_partial)
+        strings_add(arena, &choice->partial, event.metric);
+    strings_add(arena, &choice->taken, event.metric);
+    *list_add(arena, &choice->counters->counted) = event;
+    choice->counters->count += event.parts;
+}
+
+static void warn_once(const struct choice *choice)
+{
     static bool warned;
-    if (lacking->count)
-        strbuf_format(&text,
-                      "this machine cannot count %s; hardware events need bare metal, or a virtual "
-                      "machine with a PMU",
-                      strings_join(arena, lacking, ", "));
-    if (denied->count)
-        strbuf_format(&text,
-                      "%syou may not count %s; `sysctl kernel.perf_event_paranoid=1` or "
-                      "CAP_PERFMON allows it",
-                      text.length ? "\n" : "", strings_join(arena, denied, ", "));
-    if (text.length && !warned)
-        message_warning("%s. The runs go without", text.text);
-    warned = warned || text.length;
-    strbuf_release(&text);
+    const struct {
+        const struct strings *names;
+        const char *before, *after;
+    } warnings[] = {
+        {&choice->lacking, "this machine cannot count",
+         "hardware events need bare metal, or a virtual machine with a PMU. The runs go without"},
+        {&choice->denied, "you may not count",
+         "`sysctl kernel.perf_event_paranoid=1` or CAP_PERFMON allows it. The runs go without"},
+        {&choice->excess, "there is no room for",
+         "this CPU needs a counter for each kind of core. The runs go without"},
+        {&choice->partial, "only some kinds of this CPU's cores count",
+         "a run that also uses the others goes without, so pin it with --cpus"}};
+    if (warned)
+        return;
+    for (size_t i = 0; i < COUNT_OF(warnings); i++) {
+        if (!warnings[i].names->count)
+            continue;
+        message_warning("%s %s; %s", warnings[i].before,
+                        strings_join(choice->arena, warnings[i].names, ", "), warnings[i].after);
+        warned = true;
+    }
 }
 
 struct counters *counters_choose(struct arena *arena, const struct strings *names)
 {
-    struct counters *counters = arena_new(arena, 1, sizeof *counters);
-    struct strings all = expand(arena, names), lacking = {0}, denied = {0}, taken = {0};
-    for (size_t i = 0; i < all.count && i < EVENT_LIMIT; i++) {
-        struct event_request *event = &counters->events[counters->count];
-        const char *name = all.items[i];
-        find_event(arena, name, event, &(struct strings){0});
-        int failure = try_event(event);
-        /* Switches and migrations happen in the kernel, so without it they would read as zero. */
-        if ((failure == EACCES || failure == EPERM) && !strchr(name, ':') &&
-            !is_software(event, PERF_COUNT_SW_CONTEXT_SWITCHES, PERF_COUNT_SW_CPU_MIGRATIONS)) {
-            event->exclude_kernel = true;
-            failure = try_event(event);
-            name = arena_format(arena, "%s:u", name);
-        }
-        if (failure)
-            strings_add(arena, failure == EACCES || failure == EPERM ? &denied : &lacking,
-                        all.items[i]);
-        else if (!strings_contain(&taken, name))
-            strings_add(arena, &taken, counters->names[counters->count++] = name);
+    struct choice choice = {.arena = arena,
+                            .counters = arena_new(arena, 1, sizeof(struct counters))};
+    struct strings all = expand(arena, names);
+    find_core_kinds(&choice);
+    FOR_EACH (name, &all)
+        choose(&choice, *name);
+    warn_once(&choice);
+    return choice.counters;
+}
+
+/* Each part is enabled all the time, but runs only while the program is on its kind of core. */
+static struct event_count sum_of_parts(const struct counted *event,
+                                       const struct event_count *counts)
+{
+    struct event_count sum = {0};
+    for (size_t i = event->first; i < event->first + event->parts; i++) {
+        sum.count += counts[i].count;
+        sum.running += counts[i].running;
+        sum.enabled = counts[i].enabled > sum.enabled ? counts[i].enabled : sum.enabled;
     }
-    warn_once(arena, &lacking, &denied);
-    return counters;
+    return sum;
 }
 
 void counters_report(const struct counters *counters, const struct event_count *counts,
                      struct arena *arena, struct results *results, struct pairs *notes)
 {
-    for (size_t i = 0; counters && i < counters->count; i++) {
-        if (!counts[i].enabled || !counts[i].running)
+    if (!counters)
+        return;
+    FOR_EACH (event, &counters->counted) {
+        struct event_count sum = sum_of_parts(event, counts);
+        if (!sum.enabled || !sum.running)
             continue;
-        double share = (double)counts[i].running / (double)counts[i].enabled;
-        bool is_time =
-            is_software(&counters->events[i], PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_TASK_CLOCK);
-        struct meaning meaning = {counters->names[i], is_time ? "ns" : NULL, BETTER_LOWER,
+        double share = (double)sum.running / (double)sum.enabled;
+        if ((event->parts > 1 || event->is_partial) && share > WHOLE_SHARE)
+            share = 1;
+        /* Time on other cores looks like multiplexing, and scaling would invent their counts. */
+        if (event->is_partial && share < 1) {
+            pairs_set(
+                arena, notes, arena_format(arena, "%s absent", event->metric),
+                arena_format(arena, "it was counted for only %.1f%% of the run", 100 * share));
+            continue;
+        }
+        bool is_time = is_software(&counters->events[event->first], PERF_COUNT_SW_CPU_CLOCK,
+                                   PERF_COUNT_SW_TASK_CLOCK);
+        struct meaning meaning = {.metric = event->metric,
+                                  .unit = is_time ? "ns" : NULL,
+                                  .better = BETTER_LOWER,
                                   .probe = true};
-        results_set(arena, results, &results->metrics, meaning,
-                    round((double)counts[i].count / share));
+        results_set(arena, results, &results->metrics, meaning, round((double)sum.count / share));
         if (share < 1)
-            pairs_set(arena, notes, arena_format(arena, "%s" RUNNING_SHARE_NOTE, meaning.metric),
+            pairs_set(arena, notes, arena_format(arena, "%s" RUNNING_SHARE_NOTE, event->metric),
                       arena_format(arena, "%.4f", share));
     }
 }

@@ -5,11 +5,18 @@
 #include "collect/spawner/protocol.h"
 #include "store/lib/record/record.h"
 
+/* One event. On a hybrid CPU it is the sum of several parts, one for each kind of core. */
+struct counted {
+    const char *metric;  /* such as "cycles:u" */
+    size_t first, parts; /* its places among the spawner's `events` */
+    bool is_partial;     /* some kind of core does not count it */
+};
+
 /* The events that can be counted here. */
 struct counters {
     size_t count;
     struct event_request events[EVENT_LIMIT];
-    const char *names[EVENT_LIMIT]; /* of their metrics, such as "cycles:u" */
+    LIST(struct counted) counted;
 };
 
 /* Checks only that each name is an event's, or `detailed`. */

@@ -144,7 +144,10 @@ static struct timed_run begin_measuring(struct attempt *attempt)
         message_note("%s%s", attempt->kind == ATTEMPT_RUN ? "" : "warm-up: ",
                      job_command_line(trial->arena, run.job));
     attempt->parser = timed ? parser_start(&settings->parse) : NULL;
-    monitors_follow(probes.monitors, supervisor_timed_root(rig->hooks->supervisor));
+    if (probes.monitors)
+        monitors_follow(
+            probes.monitors, supervisor_timed_root(rig->hooks->supervisor),
+            job_variable(trial->arena, jobs_measured(&trial->jobs), "CUDA_VISIBLE_DEVICES"));
     monitors_start(probes.monitors);
     run.measuring.server = server_begin_run(rig->server, settings->interval);
     return run;

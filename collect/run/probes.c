@@ -1,5 +1,7 @@
 #include "collect/run/probes.h"
 
+#include "collect/process/jobs.h"
+
 static bool same_strings(const struct strings *left, const struct strings *right)
 {
     for (size_t i = 0; i < left->count && left->count == right->count; i++)
@@ -21,8 +23,8 @@ struct strings probes_choose_counters(struct probes *probes, const struct campai
         if (!events->count || probes[i].counters)
             continue;
         probes[i].counters = counters_choose(arena, events);
-        for (size_t j = 0; j < probes[i].counters->count; j++)
-            strings_add(arena, &metrics, probes[i].counters->names[j]);
+        FOR_EACH (event, &probes[i].counters->counted)
+            strings_add(arena, &metrics, event->metric);
     }
     return metrics;
 }
@@ -32,6 +34,22 @@ static bool monitor_alike(const struct settings *one, const struct settings *oth
     return same_strings(&one->monitor, &other->monitor) &&
            same_strings(&one->devices, &other->devices) && one->interval == other->interval &&
            text_equal(one->aic_metrics, other->aic_metrics);
+}
+
+/* A target or an argument may choose the GPUs, so every point that shares the monitors is asked. */
+static void expect_gpus(const struct campaign *campaign, const struct settings *monitored,
+                        struct arena *arena, struct monitor_request *request)
+{
+    for (size_t point = 0; point < campaign->point_count; point++) {
+        if (!monitor_alike(monitored, &campaign_pairing(campaign, point)->settings))
+            continue;
+        SCOPED(arena) scratch = {0};
+        struct settings settings = campaign_fill(campaign, point, 0, &scratch);
+        struct jobs jobs = jobs_for(campaign, &settings);
+        const struct job *job = jobs_measured(&jobs);
+        monitor_request_expect(arena, request, job_variable(&scratch, job, "CUDA_VISIBLE_DEVICES"),
+                               job_variable(&scratch, job, "CUDA_DEVICE_ORDER"));
+    }
 }
 
 bool probes_open_monitors(struct probes *probes, const struct campaign *campaign, pid_t root,
@@ -52,6 +70,8 @@ bool probes_open_monitors(struct probes *probes, const struct campaign *campaign
             .aic_metrics = own->aic_metrics,
             .raw_dir = campaign_fill(campaign, pairings[i].first_point, 0, arena).raw_dir,
             .root = root};
+        if (strings_contain(&own->monitor, "gpu"))
+            expect_gpus(campaign, own, arena, &request);
         probes[i].monitors = monitors_open(arena, &request, error);
         if (!probes[i].monitors)
             return false;

@@ -15,6 +15,7 @@ static inline int perf_event_open_for_children(const struct event_request *event
         .type = event->type,
         .size = sizeof attributes,
         .config = event->config,
+        .config1 = event->config1,
         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
         .disabled = 1,
         .inherit = 1,

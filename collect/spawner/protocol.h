@@ -47,7 +47,7 @@ enum spawn_kind {
 };
 
 struct event_request {
-    uint64_t config;
+    uint64_t config, config1;
     uint32_t type;
     bool exclude_user, exclude_kernel;
 };

@@ -1,27 +1,16 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2154 # bats's `run` sets stderr
-# Host monitors against load that the tests make; GPUs, NPUs and RAPL against stand-ins.
+# Host monitors against load that the tests make, and against stand-ins for /sys.
 load common
-
-watch() {
-    once --interval 20ms --monitor "$@" | jq -c .metrics
-}
-
-use_stand_in_nvml() {
-    ln -s "$PROGRAMS/libnvml-stand-in.so" libnvidia-ml.so.1
-    export LD_LIBRARY_PATH=$PWD
-}
-
-stand_in() {
-    { echo '#!/bin/sh' && cat; } >"$1"
-    chmod +x "$1"
-    PATH=$PWD:$PATH
-}
+load monitors
 
 @test "os sees a busy core, and memory what is used" {
     watch os,memory -- sh -c 'touch-memory 200 400 & timeout 0.4 sh -c "while :; do :; done"; wait' >metrics.json
     between "$(jq .memory_used_peak metrics.json)" $((200 << 20)) 1e15
-    between "$(jq .cpu_use_mean metrics.json)" 50 $((150 * $(nproc --all)))
+    # 100% is all the CPUs together.
+    cpus=$(getconf _NPROCESSORS_ONLN)
+    between "$(jq ".cpu_use_mean * $cpus" metrics.json)" 50 $((110 * cpus))
+    between "$(jq ".cpu_use_mean / 100 * $cpus * .wall_time / .machine_cpu_time" metrics.json)" 0.6 1.01
 }
 
 @test "link sees the bytes that cross loopback" {
@@ -46,33 +35,6 @@ END
     equal "$status $(figure n memory_used_peak --role monitor)" "130 1"
 }
 
-@test "NVML: GPUs stay apart, and what one does not offer is absent" {
-    use_stand_in_nvml
-    equal "$(watch gpu -- sleep 0.2 |
-        jq -c '[."gpu_utilization_peak:0", ."gpu_utilization_peak:1", ."gpu_power_peak:0", ."gpu_power_peak:1"]')" \
-        "[40,80,250,null]"
-    refused "no GPU 2" pb-collect --monitor gpu --device gpu:2 -- true
-    NVML_FAULT=driver refused driver pb-collect --monitor gpu -- true
-}
-
-@test "a source that hangs blocks neither the run nor the exit" {
-    use_stand_in_nvml
-    NVML_FAULT=hang run -0 timeout 30 pb-collect -n 1 --warmup 0 --interval 20ms --monitor gpu -- sleep 0.4
-    contains "$output" gpu
-    equal "$(run_count)" 1
-}
-
-@test "nvidia-smi serves where NVML is missing" {
-    ! /sbin/ldconfig -p | grep -q libnvidia-ml || skip "a real NVML is installed"
-    stand_in nvidia-smi <<'END'
-while echo '0, 55, 1024, 2048, [N/A], 60, 1500, 800'; do
-    case "$*" in *-l*) sleep 0.02 ;; *) exit ;; esac
-done
-END
-    equal "$(watch gpu -- sleep 0.3 | jq -c 'with_entries(.key |= rtrimstr(":0")) | [.gpu_memory_peak, .gpu_power_peak]')" \
-        "[1073741824,null]"
-}
-
 @test "energy is counted across a counter's wrap-around" {
     zone=sys/class/powercap/intel-rapl:0
     mkdir -p "$zone"
@@ -83,16 +45,45 @@ END
         jq 'with_entries(select(.key | startswith("energy"))) | add')" 2.999 3.001
 }
 
-@test "msprof is started with the modes' flags, and its files are imported" {
-    stand_in msprof <<'END'
-out=${1#--output=}/PROF_1/mindstudio_profiler_output
-mkdir -p "$out"
-printf 'Device_id,Metric,Read(MB/s),Write(MB/s)\n0,Average,40,80\n' >"$out/hbm_20260101.csv"
-END
-    options=(monitor -q --modes memory --device npu:0:910B --duration 1)
-    contains "$(pb-collect "${options[@]}" --dry-run)" --sys-devices=0 --sys-hardware-mem=on
-    pb-collect "${options[@]}"
-    equal "$(figure median npu_hbm_read --role monitor)" 40000000
+# disk NAME HIDDEN SECTORS: as the kernel's Documentation/block/stat.rst lays it out.
+disk() {
+    mkdir -p "sys/block/$1/device"
+    echo "$2" >"sys/block/$1/hidden"
+    printf '%8d ' 1 0 "$3" 0 1 0 "$3" 0 0 0 0 >"sys/block/$1/stat"
+}
+
+@test "a multipath disk's bytes count once, also on a kernel that counts only its paths" {
+    export -f disk
+    disk nvme0n1 0 10 && disk nvme0c0n1 1 5 && disk nvme0c1n1 1 5
+    disk nvme1n1 0 0 && disk nvme1c2n1 1 10
+    equal "$(PERMBENCH_SYSFS=$PWD/sys watch os --interval 10s -- bash -c \
+        'disk nvme0n1 0 110; disk nvme0c0n1 1 35; disk nvme0c1n1 1 75; disk nvme1c2n1 1 1010' |
+        jq -c '[.disk_read, .disk_written] | map(. / 512)')" "[1100,1100]"
+}
+
+# acpi_meter NUMBER DESCRIPTION MICROWATTS MILLISECONDS: the files of the driver acpi_power_meter.
+acpi_meter() {
+    local folder=sys/class/hwmon/hwmon$1/device
+    mkdir -p "$folder"
+    echo power_meter >"$folder/name"
+    echo "$2" >"$folder/power1_oem_info"
+    echo "$3" >"$folder/power1_average"
+    echo "$4" >"$folder/power1_average_interval"
+}
+
+@test "ACPI's power meters are read, unless they average over more than the run or have no reading" {
+    export PERMBENCH_SYSFS=$PWD/sys
+    acpi_meter 1 Broken 4294967295000 50
+    refused "no reading in $PWD/sys/class/hwmon/hwmon1/device/power1_average" pb-collect --monitor power -- true
+    acpi_meter 2 "CPU Power Socket 0" 80000000 50
+    acpi_meter 3 "" 200000000 50
+    acpi_meter 4 Chassis 500000000 300000
+    once --monitor power -- sleep 0.2 >run.json 2>said
+    equal "$(jq -c '.metrics | with_entries(select(.key | startswith("power_peak")))' run.json)" \
+        '{"power_peak:cpu_power_socket_0":80,"power_peak:power_meter-hwmon3-power1":200}'
+    between "$(jq '.metrics | ."energy:cpu_power_socket_0" / .wall_time' run.json)" 79 160
+    equal "$(jq -r .notes.too_short_for run.json)" "power, energy"
+    contains "$(cat said)" "goes without $PWD/sys/class/hwmon/hwmon1"
 }
 
 @test "an unknown mode is refused with those there are" {
@@ -150,14 +141,6 @@ END
     refused PipeUtilization pb-collect c.yaml
 }
 
-@test "an msprof that fails is reported with its log" {
-    options=(monitor -q --modes memory --device npu:0:910B --duration 1)
-    stand_in msprof <<<'echo no driver; exit 3'
-    run ! pb-collect "${options[@]}"
-    contains "$output" msprof.log
-    contains "$(find . -name msprof.log -exec cat {} +)" "no driver"
-}
-
 @test "an event is counted or named as missing, and an unknown one is refused" {
     run -0 --separate-stderr once --events cycles,r00c0 -- true
     if [ "$(jq '.metrics.cycles // .metrics."cycles:u" // 0 | . > 0' <<<"$output")" = false ]; then
@@ -165,4 +148,12 @@ END
         equal "$(jq '.metrics | has("cycles")' <<<"$output")" false
     fi
     refused 'did you mean "cycles"' pb-collect --events bicycles -- true
+}
+
+@test "libpfm4's names are counted" {
+    /sbin/ldconfig -p | grep -q libpfm.so.4 || skip "libpfm4 is not installed"
+    once --events page-faults:u,perf::PERF_COUNT_SW_PAGE_FAULTS:u -- true | jq .metrics >metrics.json
+    jq -e 'has("page-faults:u")' metrics.json || skip "this system allows no counters"
+    equal "$(jq '."perf::PERF_COUNT_SW_PAGE_FAULTS:u"' metrics.json)" "$(jq '."page-faults:u"' metrics.json)"
+    refused "libpfm4's name for an event of this CPU," pb-collect --events NO_SUCH_UNIT:ANY -- true
 }

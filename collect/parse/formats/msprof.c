@@ -23,6 +23,10 @@ static enum gauge_use use_of(const char *name, bool has_unit)
                                           "_formats", "_dim",       "_state",  "eligible"};
     if (text_equal(name, "timestamp"))
         return GAUGE_TIME;
+    /* These tell apart the parts of the software, the ports and the channels of one device. */
+    if (TEXT_IS_ONE_OF(name, "component", "module", "function", "node", "funcid", "portid",
+                       "channel_id"))
+        return GAUGE_KEY;
     for (size_t i = 0; i < COUNT_OF(keys) && !has_unit; i++)
         if (text_ends_with(name, keys[i]))
             return GAUGE_KEY;
@@ -36,7 +40,10 @@ static struct gauge describe(const struct strings *headings, char *name, const c
 {
     (void)headings;
     name_simplified(name);
-    return (struct gauge){use_of(name, unit), name, text_equal(unit, "KB") ? "KiB" : unit};
+    return (struct gauge){.use = use_of(name, unit),
+                          .name = name,
+                          .unit = TEXT_IS_ONE_OF(unit, "KB", "kB") ? "KiB" : unit,
+                          .negative_is_unknown = text_equal(name, "total_reserved")};
 }
 
 static bool read_line(struct reading *reading, char *line, struct error *error)

@@ -59,6 +59,8 @@ static bool read_row(struct reading *reading, const char *const *cells, struct e
         if (figure.kind == FIGURE_AMBIGUOUS)
             return error_set(error, "\"%.40s\" is ambiguous; say which sign is decimal with %s",
                              cells[i], reading_setting(reading, "decimal", "comma|point"));
+        if (figure.kind == FIGURE_NUMBER && figure.value < 0 && gauge->negative_is_unknown)
+            continue;
         if (figure.kind == FIGURE_NUMBER && !stamp)
             reading_set(reading, &results->rows.items[at],
                         text_equal(unit_conversion(gauge->unit).base, "s")

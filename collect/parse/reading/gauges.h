@@ -12,6 +12,7 @@ enum gauge_use { GAUGE_IGNORED, GAUGE_KEY, GAUGE_TIME, GAUGE_METRIC };
 struct gauge {
     enum gauge_use use;
     const char *name, *unit;
+    bool negative_is_unknown;
 };
 
 struct gauges {

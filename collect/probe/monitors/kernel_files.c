@@ -1,12 +1,10 @@
 #include "collect/probe/monitors/kernel_files.h"
 
 #include <fcntl.h>
-#include <glob.h>
 #include <math.h>
 #include <unistd.h>
 
 #include "store/lib/notation/number.h"
-#include "store/lib/system/path.h"
 
 enum { TEXT_LIMIT = 256 * 1024, WATCH_LIMIT = 400 };
 
@@ -43,29 +41,15 @@ double kernel_field(const char *text, const char *label)
     return number_scan(at + strspn(at, " \t"), &value) ? value : NAN;
 }
 
-struct strings sysfs_find(struct arena *arena, const char *pattern)
+static double number_in(const struct number_file *file)
 {
-    const char *root = getenv("PERMBENCH_SYSFS");
-    struct strings paths = {0};
-    glob_t found;
-    if (glob(path_join(arena, root ? root : "/sys", pattern), 0, NULL, &found) != 0)
-        return paths;
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        strings_add(arena, &paths, arena_text(arena, found.gl_pathv[i]));
-    globfree(&found);
-    return paths;
-}
-
-const char *sysfs_owner(struct arena *arena, const char *path, int levels)
-{
-    while (levels--)
-        path = path_folder(arena, path);
-    return path_name(path);
+    double number = kernel_field(kernel_text(file->path), "");
+    return file->unknown && number == file->unknown ? NAN : number * file->times;
 }
 
 bool number_file_watch(struct meters *meters, struct number_file file)
 {
-    bool usable = watched.count < WATCH_LIMIT && !isnan(kernel_field(kernel_text(file.path), ""));
+    bool usable = watched.count < WATCH_LIMIT && !isnan(number_in(&file));
     if (usable)
         *list_add(&meters->arena, &watched) = file;
     return usable;
@@ -76,7 +60,7 @@ bool number_files_read(struct meters *meters, struct error *error)
     const char *lost = NULL;
     for (size_t i = 0; i < watched.count; i++) {
         const struct number_file *file = &watched.items[i];
-        double value = kernel_field(kernel_text(file->path), "") * file->times;
+        double value = number_in(file);
         lost = isnan(value) ? file->path : lost;
         if (file->is_counter)
             meter_count(meters, file->quantity, file->device, value, file->range * file->times, 1);

@@ -3,19 +3,12 @@
 #define PB_MONITORS_KERNEL_FILES_H
 
 #include "collect/probe/monitors/source.h"
+#include "collect/probe/sysfs.h"
 
 /* Its contents, lent until the next call; "" if it is unreadable. */
 const char *kernel_text(const char *path);
 /* The number after the label, or NaN. */
 double kernel_field(const char *text, const char *label);
-
-/*
- * The paths below /sys that fit a pattern. PERMBENCH_SYSFS names another folder for it, as in a
- * container.
- */
-struct strings sysfs_find(struct arena *arena, const char *pattern);
-/* The name of the folder that lies `levels` above the path. */
-const char *sysfs_owner(struct arena *arena, const char *path, int levels);
 
 /* A file that holds one number. */
 struct number_file {
@@ -23,7 +16,8 @@ struct number_file {
     const struct quantity *quantity;
     double times;
     bool is_counter;
-    double range; /* at which a counter wraps, or 0 */
+    double range;   /* at which a counter wraps, or 0 */
+    double unknown; /* a number that stands for no reading, or 0 */
 };
 
 /* Adds the file to those that number_files_read reads, if it holds a number now. */

@@ -1,9 +1,22 @@
 #include <math.h>
 
 #include "collect/probe/monitors/source.h"
+#include "collect/probe/samples.h"
 
 /* The kernel counts CPU time in hundredths, so a rate over much less would be noise. */
 #define SHORTEST_RATE_SPAN 0.02
+/* A span may hold one step of a counter too many or too few, which is then a tenth at most. */
+#define FEWEST_STEPS 10
+
+struct meter {
+    struct quantity quantity;
+    const char *device;
+    struct samples samples;
+    double last, last_time; /* `last` is NaN before a reading */
+    double weighted_sum, span, peak, total;
+    double unsampled_increase, unsampled_span; /* of a counter, since its last sample */
+    bool is_offered;                           /* in this run, even if no reading could be used */
+};
 
 static struct meter *meter_for(struct meters *meters, const struct quantity *quantity,
                                const char *device)
@@ -18,23 +31,46 @@ static struct meter *meter_for(struct meters *meters, const struct quantity *qua
         meter->device = arena_text(&meters->arena, device);
         meter->last = meter->peak = NAN;
     }
+    meters->items[at]->is_offered = true;
     return meters->items[at];
+}
+
+void meter_earlier_level(struct meters *meters, const struct quantity *quantity, const char *device,
+                         double value, double taken)
+{
+    if (!isfinite(value))
+        return;
+    struct meter *meter = meter_for(meters, quantity, device);
+    /* A monitor without a run describes the machine, whatever ran on it before. */
+    if (meters->request->root && taken < quantity->window)
+        return;
+    double span = isnan(meter->last) ? 0 : meters->now - meter->last_time;
+    /* The first reading is the average of the run up to it, and so stands for all that time. */
+    if (isnan(meter->last) && quantity->window)
+        meter->total = value * meters->now;
+    if (span > 0) {
+        double area = (value + meter->last) / 2 * span;
+        meter->weighted_sum += area;
+        meter->total += area;
+        meter->span += span;
+    }
+    meter->peak = fmax(meter->peak, value);
+    meter->last = value;
+    meter->last_time = meters->now;
+    samples_add(&meter->samples, meters->now, value);
 }
 
 void meter_level(struct meters *meters, const struct quantity *quantity, const char *device,
                  double value)
 {
-    if (!isfinite(value))
-        return;
-    struct meter *meter = meter_for(meters, quantity, device);
-    double span = isnan(meter->last) ? 0 : meters->now - meter->last_time;
-    meter->weighted_sum += span > 0 ? (value + meter->last) / 2 * span : 0;
-    meter->span += span;
-    meter->total = meter->weighted_sum;
-    meter->peak = fmax(meter->peak, value);
-    meter->last = value;
-    meter->last_time = meters->now;
-    samples_add(&meter->samples, meters->now, value);
+    meter_earlier_level(meters, quantity, device, value, meters->now);
+}
+
+static double shortest_rate_span(const struct meters *meters, const struct quantity *quantity)
+{
+    if (quantity->step)
+        return FEWEST_STEPS * quantity->step;
+    return fmin(SHORTEST_RATE_SPAN, meters->request->interval / 2);
 }
 
 void meter_count(struct meters *meters, const struct quantity *quantity, const char *device,
@@ -49,11 +85,14 @@ void meter_count(struct meters *meters, const struct quantity *quantity, const c
         meter->total += increase;
         meter->weighted_sum += increase * scale;
         meter->span += span;
+        meter->unsampled_increase += increase;
+        meter->unsampled_span += span;
     }
-    if (increase >= 0 && span > 0 &&
-        span >= fmin(SHORTEST_RATE_SPAN, meters->request->interval / 2)) {
-        meter->peak = fmax(meter->peak, increase * scale / span);
-        samples_add(&meter->samples, meters->now, increase * scale / span);
+    if (meter->unsampled_span >= shortest_rate_span(meters, quantity)) {
+        double rate = meter->unsampled_increase * scale / meter->unsampled_span;
+        meter->peak = fmax(meter->peak, rate);
+        samples_add(&meter->samples, meters->now, rate);
+        meter->unsampled_increase = meter->unsampled_span = 0;
     }
     meter->last = count;
     meter->last_time = meters->now;
@@ -61,12 +100,15 @@ void meter_count(struct meters *meters, const struct quantity *quantity, const c
 
 void meters_reset(struct meters *meters)
 {
-    for (size_t i = 0; i < meters->count; i++) {
-        struct meter *meter = meters->items[i];
-        meter->samples.count = 0;
-        meter->weighted_sum = meter->span = meter->total = 0;
-        meter->last = meter->peak = NAN;
+    FOR_EACH (item, meters) {
+        struct meter *meter = *item;
+        *meter = (struct meter){
+            .quantity = meter->quantity, .device = meter->device, .last = NAN, .peak = NAN};
     }
+    arena_reset(&meters->run_arena);
+    meters->made = (struct results){0};
+    meters->notes = (struct pairs){0};
+    meters->began = clock_seconds();
 }
 
 static void add_figure(const struct meter *meter, const char *name, const char *ending,
@@ -80,29 +122,50 @@ static void add_figure(const struct meter *meter, const char *name, const char *
                 value);
 }
 
-void meters_report(struct meters *meters, struct arena *arena, struct results *results)
+static void report_meter(struct meter *meter, struct arena *arena, struct results *results)
 {
-    *results = meters->made;
+    const struct quantity *quantity = &meter->quantity;
+    struct pairs keys = {0};
+    if (meter->device)
+        pairs_set(arena, &keys, quantity->device_key, meter->device);
+    if (meter->samples.count)
+        results_declare(
+            arena, results,
+            (struct meaning){.metric = quantity->name, .unit = quantity->unit, .probe = true});
+    samples_store(&meter->samples, arena, quantity->name, &keys, results);
+    meter->samples.count = 0;
+    double mean = meter->span > 0 ? meter->weighted_sum / meter->span : meter->peak;
+    add_figure(meter, quantity->name, "_mean", quantity->unit, mean, arena, results);
+    add_figure(meter, quantity->name, "_peak", quantity->unit, meter->peak, arena, results);
+    if (quantity->total && (meter->span > 0 || meter->total > 0))
+        add_figure(meter, quantity->total, "", quantity->total_unit, meter->total, arena, results);
+}
+
+static bool is_too_short(const struct meter *meter)
+{
+    return isnan(meter->quantity.step ? meter->peak : meter->last);
+}
+
+void meters_report(struct meters *meters, struct arena *arena, struct run *run)
+{
+    struct strings absent = {0};
+    run->results = meters->made;
+    run->notes = pairs_copy(arena, &meters->notes);
     meters->made = (struct results){0};
-    for (size_t i = 0; i < meters->count; i++) {
-        struct meter *meter = meters->items[i];
-        const struct quantity *quantity = &meter->quantity;
-        struct pairs keys = {0};
-        if (meter->device)
-            pairs_set(arena, &keys, quantity->device_key, meter->device);
-        if (meter->samples.count)
-            results_declare(arena, results,
-                            (struct meaning){quantity->name, quantity->unit, .probe = true});
-        samples_store(&meter->samples, arena, quantity->name, &keys, results);
-        meter->samples.count = 0;
-        add_figure(meter, quantity->name, "_mean", quantity->unit,
-                   meter->span > 0 ? meter->weighted_sum / meter->span : meter->peak, arena,
-                   results);
-        add_figure(meter, quantity->name, "_peak", quantity->unit, meter->peak, arena, results);
-        if (quantity->total && meter->span > 0)
-            add_figure(meter, quantity->total, "", quantity->total_unit, meter->total, arena,
-                       results);
+    FOR_EACH (item, meters) {
+        struct meter *meter = *item;
+        if (!meter->is_offered)
+            continue;
+        if (!is_too_short(meter)) {
+            report_meter(meter, arena, &run->results);
+            continue;
+        }
+        strings_add_once(arena, &absent, meter->quantity.name);
+        if (meter->quantity.total)
+            strings_add_once(arena, &absent, meter->quantity.total);
     }
+    if (absent.count && meters->request->root)
+        pairs_set(arena, &run->notes, TOO_SHORT_NOTE, strings_join(arena, &absent, ", "));
 }
 
 struct strings request_devices(struct arena *arena, const struct monitor_request *request,

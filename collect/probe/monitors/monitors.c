@@ -16,13 +16,13 @@
 
 #define USUAL_INTERVAL 0.1
 #define SHORTEST_INTERVAL 0.001
-/* Seconds to wait for an answer. A driver is slow to load, and msprof to write its files. */
+/* Seconds to wait for an answer. A driver is slow to load. */
 #define OPENING_PATIENCE 20.0
 #define USUAL_PATIENCE 2.0
-#define EXPORT_PATIENCE (NPU_EXPORT_SECONDS + 5.0)
 
-static const struct source *const sources[] = {&gpu_source, &os_source, &memory_source,
-                                               &link_source, &power_source};
+/* The one that is slow to start comes first. */
+static const struct source *const sources[] = {&npu_source,    &gpu_source,  &os_source,
+                                               &memory_source, &link_source, &power_source};
 
 struct monitor {
     const struct source *source;
@@ -34,8 +34,9 @@ struct monitor {
 
 struct monitors {
     struct monitor_request request;
-    struct monitor items[COUNT_OF(sources) + 1];
+    struct monitor items[COUNT_OF(sources)];
     size_t count;
+    bool warned_of_short_runs;
 };
 
 static const struct source *source_for(const struct monitor_request *request, const char *mode)
@@ -43,9 +44,18 @@ static const struct source *source_for(const struct monitor_request *request, co
     if (npu_takes_mode(request, mode))
         return &npu_source;
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        if (text_equal(sources[i]->mode, mode))
+        if (sources[i] != &npu_source && text_equal(sources[i]->mode, mode))
             return sources[i];
     return NULL;
+}
+
+void monitor_request_expect(struct arena *arena, struct monitor_request *request,
+                            const char *visible_gpus, const char *gpu_order)
+{
+    bool so_far = !request->gpu_lists.count || request->has_gpus_in_bus_order;
+    request->has_gpus_in_bus_order = so_far && text_equal(gpu_order, "PCI_BUS_ID");
+    if (!strings_contain(&request->gpu_lists, visible_gpus))
+        strings_add(arena, &request->gpu_lists, arena_text(arena, visible_gpus));
 }
 
 bool monitor_request_check(const struct monitor_request *request, struct error *error)
@@ -57,7 +67,8 @@ bool monitor_request_check(const struct monitor_request *request, struct error *
             !(text_after(device, "gpu:") || text_after(device, "npu:") ||
               text_after(device, "net:") || text_after(device, "disk:")))
             return error_set(
-                error, "\"%.100s\" is no device; write gpu:INDEX, npu:ID, net:NAME or disk:NAME",
+                error,
+                "\"%.100s\" is no device; write gpu:INDEX, gpu:UUID, npu:ID, net:NAME or disk:NAME",
                 device);
     }
     for (size_t i = 0; i < request->modes.count; i++) {
@@ -149,6 +160,14 @@ static bool start_worker(struct monitors *monitors, struct monitor *monitor, str
            error_set(error, "cannot monitor %s: %s", monitor->source->mode, monitor->fault);
 }
 
+static bool is_needed(const struct monitor_request *request, const struct source *source)
+{
+    FOR_EACH (mode, &request->modes)
+        if (source_for(request, *mode) == source)
+            return true;
+    return false;
+}
+
 struct monitors *monitors_open(struct arena *arena, const struct monitor_request *request,
                                struct error *error)
 {
@@ -156,60 +175,63 @@ struct monitors *monitors_open(struct arena *arena, const struct monitor_request
     bool done = monitor_request_check(request, error);
     monitors->request = *request;
     monitors->request.interval = request->interval ? request->interval : USUAL_INTERVAL;
-    for (size_t i = 0; done && i < request->modes.count; i++) {
-        const struct source *source = source_for(request, request->modes.items[i]);
-        size_t at = 0;
-        while (at < monitors->count && monitors->items[at].source != source)
-            at++;
-        if (at == monitors->count) {
-            monitors->items[monitors->count++].source = source;
-            done = start_worker(monitors, &monitors->items[at], arena, error);
-        }
+    for (size_t i = 0; done && i < COUNT_OF(sources); i++) {
+        if (!is_needed(request, sources[i]))
+            continue;
+        struct monitor *monitor = &monitors->items[monitors->count++];
+        monitor->source = sources[i];
+        done = start_worker(monitors, monitor, arena, error);
     }
     if (!done)
         monitors_close(monitors);
     return done ? monitors : NULL;
 }
 
-static void give_order(struct monitors *monitors, char order)
+static void give_order(struct monitor *first, size_t count, char order)
 {
-    struct arena arena = {0};
+    SCOPED(arena) arena = {0};
     struct record record;
-    for (size_t i = 0; monitors && i < monitors->count; i++) {
-        struct monitor *monitor = &monitors->items[i];
+    for (struct monitor *monitor = first; monitor < first + count; monitor++) {
         if (monitor->pid && order == ORDER_START)
             *monitor->fault = '\0';
         if (monitor->pid)
             send(monitor->socket, &order, 1, MSG_NOSIGNAL);
     }
-    for (size_t i = 0; monitors && i < monitors->count; i++)
-        if (monitors->items[i].pid)
-            await_answer(&monitors->items[i],
-                         monitors->items[i].source->end ? EXPORT_PATIENCE : USUAL_PATIENCE, &arena,
-                         &record);
-    arena_release(&arena);
+    for (struct monitor *monitor = first; monitor < first + count; monitor++)
+        if (monitor->pid)
+            await_answer(monitor, USUAL_PATIENCE + monitor->source->patience, &arena, &record);
 }
 
-void monitors_follow(struct monitors *monitors, pid_t root)
+void monitors_follow(struct monitors *monitors, pid_t root, const char *visible_gpus)
 {
-    if (!monitors || monitors->request.root == root)
+    if (!monitors)
         return;
-    char order[1 + sizeof root] = {ORDER_FOLLOW};
-    memcpy(order + 1, &root, sizeof root);
-    monitors->request.root = root;
+    struct following following = {
+        .root = root, .visible_size = visible_gpus ? (uint32_t)strlen(visible_gpus) + 1 : 0};
+    SCOPED(strbuf) order = {0};
+    strbuf_add_char(&order, ORDER_FOLLOW);
+    strbuf_add_bytes(&order, &following, sizeof following);
+    if (visible_gpus)
+        strbuf_add_bytes(&order, visible_gpus, following.visible_size);
     for (size_t i = 0; i < monitors->count; i++)
         if (monitors->items[i].pid)
-            send(monitors->items[i].socket, order, sizeof order, MSG_NOSIGNAL);
+            send(monitors->items[i].socket, order.text, order.length, MSG_NOSIGNAL);
 }
 
 void monitors_start(struct monitors *monitors)
 {
-    give_order(monitors, ORDER_START);
+    if (!monitors)
+        return;
+    /* The others must not count the seconds that a slow one takes to start. */
+    size_t slow = monitors->count && monitors->items[0].source->patience ? 1 : 0;
+    give_order(monitors->items, slow, ORDER_START);
+    give_order(monitors->items + slow, monitors->count - slow, ORDER_START);
 }
 
 void monitors_stop(struct monitors *monitors)
 {
-    give_order(monitors, ORDER_STOP);
+    if (monitors)
+        give_order(monitors->items, monitors->count, ORDER_STOP);
 }
 
 static void add_results(struct arena *arena, struct results *results, const struct results *more)
@@ -225,6 +247,26 @@ static void add_results(struct arena *arena, struct results *results, const stru
         *list_add(arena, &results->series) = more->series.items[i];
 }
 
+static void add_notes(struct arena *arena, struct pairs *notes, const struct pairs *more)
+{
+    FOR_EACH (note, more) {
+        const char *earlier = pairs_get(notes, note->name);
+        pairs_set(arena, notes, note->name,
+                  earlier ? arena_format(arena, "%s, %s", earlier, note->value) : note->value);
+    }
+}
+
+static void warn_of_short_run(struct monitors *monitors, const struct run *run)
+{
+    const char *absent = pairs_get(&run->notes, TOO_SHORT_NOTE);
+    if (!absent || monitors->warned_of_short_runs)
+        return;
+    message_warning("a run of \"%s\" was too short for %s: the device's readings would describe "
+                    "what ran before. Such runs go without; make them last a few seconds",
+                    run->point.benchmark, absent);
+    monitors->warned_of_short_runs = true;
+}
+
 void monitors_report(struct monitors *monitors, struct arena *arena, struct run *run)
 {
     struct results *results = &run->results;
@@ -233,8 +275,10 @@ void monitors_report(struct monitors *monitors, struct arena *arena, struct run 
         struct record record;
         if (monitor->pid)
             send(monitor->socket, &(char){ORDER_REPORT}, 1, MSG_NOSIGNAL);
-        if (monitor->pid && await_answer(monitor, USUAL_PATIENCE, arena, &record))
+        if (monitor->pid && await_answer(monitor, USUAL_PATIENCE, arena, &record)) {
             add_results(arena, results, &record.run.results);
+            add_notes(arena, &run->notes, &record.run.notes);
+        }
         if (*monitor->fault)
             pairs_set(arena, &run->notes, arena_format(arena, "monitor %s", monitor->source->mode),
                       arena_text(arena, monitor->fault));
@@ -243,6 +287,8 @@ void monitors_report(struct monitors *monitors, struct arena *arena, struct run 
                             monitor->source->mode, monitor->fault);
         monitor->warned |= *monitor->fault != '\0';
     }
+    if (monitors)
+        warn_of_short_run(monitors, run);
     const struct metric *all =
         monitors ? metrics_find(&results->metrics, "machine_cpu_time") : NULL;
     const struct metric *own = all ? metrics_find(&results->metrics, "cpu_time") : NULL,
@@ -258,6 +304,14 @@ bool monitors_are_alive(const struct monitors *monitors)
 {
     for (size_t i = 0; i < monitors->count; i++)
         if (monitors->items[i].pid)
+            return true;
+    return false;
+}
+
+bool monitors_have_failed(const struct monitors *monitors)
+{
+    for (size_t i = 0; i < monitors->count; i++)
+        if (monitors->items[i].warned)
             return true;
     return false;
 }

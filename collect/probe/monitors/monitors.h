@@ -22,10 +22,17 @@ struct monitor_request {
     const char *raw_dir;     /* where msprof's own files are kept */
     pid_t root;              /* its descendants are the run's own processes; 0 if there is none */
     double duration;         /* if it is known beforehand */
+
+    const char *visible_gpus;   /* the run's CUDA_VISIBLE_DEVICES, or NULL where that is unset */
+    struct strings gpu_lists;   /* each value that it will have, for checking them beforehand */
+    bool has_gpus_in_bus_order; /* every run has CUDA_DEVICE_ORDER=PCI_BUS_ID */
 };
 
 struct monitors;
 
+/* Adds to `gpu_lists`, given a run's CUDA_VISIBLE_DEVICES and CUDA_DEVICE_ORDER or NULL. */
+void monitor_request_expect(struct arena *arena, struct monitor_request *request,
+                            const char *visible_gpus, const char *gpu_order);
 /* Checks what can be checked without starting anything: names, ranges and combinations. */
 bool monitor_request_check(const struct monitor_request *request, struct error *error);
 /* Also refuses a driver, tool or device that is not there. Returns NULL on failure. */
@@ -34,8 +41,8 @@ struct monitors *monitors_open(struct arena *arena, const struct monitor_request
 
 /* The calls below do nothing when given NULL, which stands for no monitors. */
 
-/* Changes the request's `root`. */
-void monitors_follow(struct monitors *monitors, pid_t root);
+/* Changes the request's `root` and `visible_gpus`. */
+void monitors_follow(struct monitors *monitors, pid_t root, const char *visible_gpus);
 /* Returns once each source has been read for the first time. */
 void monitors_start(struct monitors *monitors);
 /* Reads each source for the last time. */
@@ -47,6 +54,8 @@ void monitors_stop(struct monitors *monitors);
 void monitors_report(struct monitors *monitors, struct arena *arena, struct run *run);
 /* Whether any source still answers. */
 bool monitors_are_alive(const struct monitors *monitors);
+/* Whether a report has had to say that a source failed. */
+bool monitors_have_failed(const struct monitors *monitors);
 /* May be called more than once. */
 void monitors_close(struct monitors *monitors);
 

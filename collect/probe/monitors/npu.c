@@ -1,4 +1,4 @@
-/* Runs msprof beside a run, and imports the files that it writes. */
+/* Runs msprof beside a run, and reads the files that it writes. */
 #include "collect/probe/monitors/npu.h"
 
 #include <fcntl.h>
@@ -7,118 +7,129 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/parse/file.h"
-#include "collect/parse/formats/formats.h"
-#include "collect/probe/monitors/source.h"
 #include "store/lib/system/child.h"
 #include "store/lib/system/file.h"
 #include "store/lib/system/path.h"
 
-static struct child msprof;
-static struct arena arena; /* of one run */
-static const char *folder;
+/* Until msprof has printed this, it records nothing, and an interrupt would kill it. */
+#define STARTED "Start profiling."
+#define EXPORTED "PROF_*/mindstudio_profiler_output/"
+
+enum { START_SECONDS = 30, EXPORT_SECONDS = 300, PAUSE_US = 5000, LOG_LIMIT = 1024 * 1024 };
+
+static struct npu npu;
+static struct child msprof; /* without a pid once it has ended */
+static int wait_status;
+static const char *folder, *log_path;
 
 static bool open_source(struct meters *meters, struct error *error)
 {
-    return npu_command(&meters->arena, meters->request, &(struct strings){0}, error) &&
-           (path_find_program(&meters->arena, "msprof", NULL, NULL) ||
-            error_set(error, "msprof is not in the PATH; source the CANN toolkit's set_env.sh"));
+    struct arena *arena = &meters->arena;
+    struct strings words = {0};
+    if (!npu_find(arena, meters->request, &npu, error))
+        return false;
+    if (!npu_command(arena, meters->request, &npu, meters->request->raw_dir, &words, error))
+        return false;
+    return path_find_program(arena, "msprof", NULL, NULL) ||
+           error_set(error, "msprof is not in the PATH; source the CANN toolkit's set_env.sh");
+}
+
+static bool has_ended(void)
+{
+    if (msprof.pid && waitpid(msprof.pid, &wait_status, WNOHANG) != 0)
+        msprof.pid = 0;
+    return !msprof.pid;
+}
+
+static bool has_started(void)
+{
+    SCOPED(strbuf) log = {0};
+    struct error unreadable;
+    if (has_ended())
+        return true;
+    return file_read(log_path, LOG_LIMIT, &log, &unreadable) && strstr(strbuf_text(&log), STARTED);
+}
+
+static bool await(bool (*condition)(void), double seconds)
+{
+    for (double deadline = clock_seconds() + seconds; !condition(); usleep(PAUSE_US))
+        if (clock_seconds() > deadline)
+            return false;
+    return true;
+}
+
+static bool point_to_log(struct error *error)
+{
+    return error_append(error, "; its words are in %s", log_path);
 }
 
 static bool begin(struct meters *meters, struct error *error)
 {
-    arena_reset(&arena);
+    struct arena *arena = &meters->run_arena;
     msprof = (struct child){.in = {STREAM_DISCARD}};
-    if (!npu_command(&arena, meters->request, &msprof.words, error) ||
-        !folder_make(folder = text_after(msprof.words.items[1], "--output="), error))
+    folder = npu_new_folder(arena, meters->request);
+    log_path = path_join(arena, folder, "msprof.log");
+    if (!npu_command(arena, meters->request, &npu, folder, &msprof.words, error))
         return false;
-    int log = file_create(path_join(&arena, folder, "msprof.log"), O_TRUNC, error);
-    msprof.out = msprof.err = (struct child_stream){STREAM_DESCRIPTOR, log};
-    bool done = log >= 0 && child_start(&msprof, error);
-    if (log >= 0)
-        close(log);
+    if (!folder_make(folder, error))
+        return false;
+    int log = file_create(log_path, O_TRUNC, error);
+    if (log < 0)
+        return false;
+    msprof.out = msprof.err = (struct child_stream){.kind = STREAM_DESCRIPTOR, .descriptor = log};
+    bool done = child_start(&msprof, error);
+    close(log);
+    if (done && !await(has_started, START_SECONDS)) {
+        error_write(error, "msprof had not started after %d s", START_SECONDS);
+        done = point_to_log(error);
+    }
+    meters->began = clock_seconds();
     return done;
 }
 
-struct table_import {
-    struct results *into;
-    const char *table;
-};
-
-static const char *prefixed(const struct table_import *import, const char *name)
+/* In the current folder, since the name of msprof's might itself read as a pattern. */
+static struct strings find_files(struct arena *arena, const char *pattern)
 {
-    return arena_format(&arena, "npu_%s_%s", import->table, name);
-}
-
-static bool take(void *context, const struct run *run, struct error *error)
-{
-    const struct table_import *import = context;
-    const struct results *from = &run->results;
-    (void)error;
-    for (size_t i = 0; i < from->meanings.count; i++)
-        results_declare(&arena, import->into,
-                        (struct meaning){prefixed(import, from->meanings.items[i].metric),
-                                         arena_text(&arena, from->meanings.items[i].unit),
-                                         .probe = true});
-    for (size_t i = 0; i < from->rows.count; i++) {
-        struct row *row = list_add(&arena, &import->into->rows);
-        row->keys = pairs_copy(&arena, &from->rows.items[i].keys);
-        for (size_t j = 0; j < from->rows.items[i].metrics.count; j++)
-            metrics_set(&arena, &row->metrics,
-                        prefixed(import, from->rows.items[i].metrics.items[j].name),
-                        from->rows.items[i].metrics.items[j].value);
-    }
-    for (size_t i = 0; i < from->series.count; i++) {
-        const struct series *read = &from->series.items[i];
-        struct samples *thinned = memory_new(1, sizeof *thinned);
-        for (size_t at = 0; at < read->count; at++)
-            samples_add(thinned, read->time[at], read->values[at]);
-        samples_store(thinned, &arena, prefixed(import, read->metric), &read->keys, import->into);
-        free(thinned);
-    }
-    return true;
-}
-
-static bool import_files(struct meters *meters, struct error *error)
-{
+    struct strings paths = {0};
     glob_t found;
-    if (chdir(folder) != 0 || glob("PROF_*/mindstudio_profiler_output/*.csv", 0, NULL, &found) != 0)
-        return error_set(error, "msprof wrote no CSV file; its words are in %s/msprof.log", folder);
-    bool done = true;
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        char *table = arena_text(&arena, path_name(found.gl_pathv[i])),
-             *stamp = strrchr(table, '_');
-        *(stamp && strchr("0123456789", stamp[1]) ? stamp : strrchr(table, '.')) = '\0';
-        struct reading reading = {&msprof_format, .take = take,
-                                  .context = &(struct table_import){&meters->made, table}};
-        struct result_file file;
-        bool opened = result_file_open(&file, found.gl_pathv[i], msprof_format.name, true, error);
-        done = opened && result_file_read(&file, &reading, error) && done;
-        reading_release(&reading);
-        if (opened)
-            result_file_close(&file);
-    }
+    if (glob(pattern, 0, NULL, &found) != 0)
+        return paths;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        strings_add(arena, &paths, path_join(arena, folder, found.gl_pathv[i]));
     globfree(&found);
-    return done;
+    return paths;
+}
+
+static bool read_files(struct meters *meters, struct error *error)
+{
+    if (chdir(folder) != 0)
+        return error_system(error, "cannot open %s", folder);
+    struct strings tables = find_files(&meters->run_arena, EXPORTED "*.csv");
+    struct strings timelines = find_files(&meters->run_arena, EXPORTED "msprof_*.json");
+    bool done = npu_read_tables(meters, &tables, error);
+    if (strings_contain(&meters->request->modes, "power"))
+        return npu_read_timelines(meters, &timelines, error) && done;
+    return tables.count ? done : error_set(error, "msprof wrote no CSV file");
+}
+
+static bool stop_msprof(const struct meters *meters, struct error *error)
+{
+    /* Before its period is over, it takes an interrupt as the word to write its files. */
+    bool is_early = !meters->request->duration || meters->now < meters->request->duration;
+    if (is_early && !has_ended())
+        kill(msprof.pid, SIGINT);
+    if (!await(has_ended, EXPORT_SECONDS)) {
+        kill(msprof.pid, SIGKILL);
+        return error_set(error, "msprof did not finish");
+    }
+    bool failed = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) != 0 : !is_early;
+    return !failed || error_set(error, "msprof failed");
 }
 
 static bool end(struct meters *meters, struct error *error)
 {
-    int status = 0;
-    pid_t ended = msprof.pid ? waitpid(msprof.pid, &status, WNOHANG) : -1;
-    /* Before its period is over, it takes an interrupt as the word to write its files. */
-    bool early = !meters->request->duration || meters->now < meters->request->duration;
-    if (!ended && early)
-        kill(msprof.pid, SIGINT);
-    for (double deadline = clock_seconds() + NPU_EXPORT_SECONDS;
-         !ended && clock_seconds() < deadline; usleep(10000))
-        ended = waitpid(msprof.pid, &status, WNOHANG);
-    if (!ended)
-        kill(msprof.pid, SIGKILL);
-    if (ended <= 0 || (WIFEXITED(status) ? WEXITSTATUS(status) != 0 : !early))
-        return error_set(error, "msprof %s; its words are in %s/msprof.log",
-                         ended > 0 ? "failed" : "did not finish", folder);
-    return import_files(meters, error);
+    return (stop_msprof(meters, error) && read_files(meters, error)) || point_to_log(error);
 }
 
-const struct source npu_source = {"npu", open_source, NULL, begin, end};
+const struct source npu_source = {
+    .mode = "npu", .open = open_source, .begin = begin, .end = end, .patience = 2 * EXPORT_SECONDS};

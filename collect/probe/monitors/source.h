@@ -6,8 +6,10 @@
 #define PB_MONITORS_SOURCE_H
 
 #include "collect/probe/monitors/monitors.h"
-#include "collect/probe/samples.h"
 #include "store/lib/base/names.h"
+
+/* The note on a run that lacks figures because of their `window` or `step`. It lists them. */
+#define TOO_SHORT_NOTE "too_short_for"
 
 /*
  * A level, such as the memory in use, or the rate of a counter. Its series is called `name`, and a
@@ -17,13 +19,11 @@ struct quantity {
     const char *name, *unit;
     const char *total, *total_unit; /* the counter's increase, or a level's integral; or NULL */
     const char *device_key;         /* such as "gpu"; or NULL */
-};
-
-struct meter {
-    struct quantity quantity;
-    const char *device;
-    struct samples samples;
-    double last, last_time, weighted_sum, span, peak, total; /* `last` is NaN before a reading */
+    /*
+     * The seconds over which the device averages a level, or between the steps of a counter. A run
+     * that is too short for these gets no figure, since it would describe what ran before.
+     */
+    double window, step;
 };
 
 struct meters {
@@ -31,21 +31,28 @@ struct meters {
     struct arena arena;
     struct names names;
     LIST_OF(struct meter *);
-    double now;          /* seconds since the start */
-    struct results made; /* what a source has put together itself */
+    double began, now; /* the run's start by clock_seconds, and the seconds since */
+
+    struct arena run_arena; /* emptied at each start */
+    struct results made;    /* what a source has put together itself */
+    struct pairs notes;     /* for the run */
 };
 
 void meter_level(struct meters *meters, const struct quantity *quantity, const char *device,
                  double value);
+/* For a value that the device may have given as early as `taken` seconds after the start. */
+void meter_earlier_level(struct meters *meters, const struct quantity *quantity, const char *device,
+                         double value, double taken);
 /*
  * The rate is the increase per second times `scale`. A counter that steps back has wrapped at
  * `range`, or if that is 0 was reset.
  */
 void meter_count(struct meters *meters, const struct quantity *quantity, const char *device,
                  double count, double range, double scale);
+/* Begins a run. */
 void meters_reset(struct meters *meters);
-/* Moves the samples into the results, and adds the figures so far. */
-void meters_report(struct meters *meters, struct arena *arena, struct results *results);
+/* Moves the samples into the run, and adds the figures so far and the notes. */
+void meters_report(struct meters *meters, struct arena *arena, struct run *run);
 
 /* The devices of that kind that the request names. None means all. */
 struct strings request_devices(struct arena *arena, const struct monitor_request *request,
@@ -56,9 +63,10 @@ struct source {
     const char *mode;
     bool (*open)(struct meters *meters, struct error *error); /* may be NULL */
     bool (*read)(struct meters *meters, struct error *error); /* may be NULL */
-    /* For a tool that runs beside each run. Either may be NULL. */
+    /* Before the first and after the last reading of each run. Either may be NULL. */
     bool (*begin)(struct meters *meters, struct error *error);
     bool (*end)(struct meters *meters, struct error *error);
+    double patience; /* the seconds that those two may take, if that is more than usual */
 };
 
 extern const struct source gpu_source, os_source, memory_source, link_source, power_source,

@@ -3,30 +3,13 @@
 #include <unistd.h>
 
 #include "collect/probe/monitors/kernel_files.h"
+#include "store/lib/system/path.h"
 
 enum { SECTOR_BYTES = 512 };
+/* Columns of a disk's file `stat`. */
+enum { SECTORS_READ = 2, SECTORS_WRITTEN = 6 };
 
 static struct strings disks;
-
-static bool open_source(struct meters *meters, struct error *error)
-{
-    struct strings named = request_devices(&meters->arena, meters->request, "disk");
-    for (size_t i = 0; i < named.count; i++) {
-        struct strings found = sysfs_find(
-            &meters->arena, arena_format(&meters->arena, "class/block/%s/stat", named.items[i]));
-        if (!found.count)
-            return error_set(error, "there is no disk \"%s\"; lsblk lists them", named.items[i]);
-        strings_add_all(&meters->arena, &disks, &found);
-    }
-    /* Partitions, loops and volumes have no device, and would count the same bytes again. */
-    if (!named.count)
-        disks = sysfs_find(&meters->arena, "block/*/device");
-    for (size_t i = 0; !named.count && i < disks.count; i++)
-        disks.items[i] =
-            arena_format(&meters->arena, "%.*sstat",
-                         (int)(strlen(disks.items[i]) - strlen("device")), disks.items[i]);
-    return *kernel_text("/proc/stat") || error_set(error, "/proc/stat is unreadable");
-}
 
 static double column_of(const char *text, int column)
 {
@@ -35,6 +18,55 @@ static double column_of(const char *text, int column)
         text += strcspn(text, " \n");
     }
     return kernel_field(text, "");
+}
+
+static bool has_traffic(const char *stat)
+{
+    const char *text = kernel_text(stat);
+    return column_of(text, SECTORS_READ) + column_of(text, SECTORS_WRITTEN) > 0;
+}
+
+/* Older kernels count a multipath nvme0n1 only under its hidden paths, such as nvme0c1n1. */
+static void add_disk(struct arena *arena, const char *stat)
+{
+    const char *numbers = text_after(sysfs_owner(arena, stat, 1), "nvme");
+    const char *namespace = numbers ? strchr(numbers, 'n') : NULL;
+    struct strings paths = {0};
+    bool paths_count = false;
+    if (namespace && !has_traffic(stat))
+        paths = sysfs_find(arena, arena_format(arena, "block/nvme%.*sc*%s/stat",
+                                               (int)(namespace - numbers), numbers, namespace));
+    FOR_EACH (path, &paths)
+        paths_count |= has_traffic(*path);
+    if (paths_count)
+        strings_add_all(arena, &disks, &paths);
+    else
+        strings_add(arena, &disks, stat);
+}
+
+/* Loops and volumes have no device. They, and a disk's hidden paths, would count bytes again. */
+static void add_all_disks(struct arena *arena)
+{
+    struct strings devices = sysfs_find(arena, "block/*/device");
+    FOR_EACH (device, &devices)
+        if (!text_equal(sysfs_text_beside(arena, *device, "hidden"), "1"))
+            add_disk(arena, path_join(arena, path_folder(arena, *device), "stat"));
+}
+
+static bool open_source(struct meters *meters, struct error *error)
+{
+    struct arena *arena = &meters->arena;
+    struct strings named = request_devices(arena, meters->request, "disk");
+    FOR_EACH (name, &named) {
+        struct strings found = sysfs_find(arena, arena_format(arena, "class/block/%s/stat", *name));
+        if (!found.count)
+            return error_set(error, "there is no disk \"%s\"; lsblk lists them", *name);
+        FOR_EACH (stat, &found)
+            add_disk(arena, *stat);
+    }
+    if (!named.count)
+        add_all_disks(arena);
+    return *kernel_text("/proc/stat") || error_set(error, "/proc/stat is unreadable");
 }
 
 static bool read_source(struct meters *meters, struct error *error)
@@ -67,8 +99,8 @@ static bool read_source(struct meters *meters, struct error *error)
     double read = disks.count ? 0 : NAN, written = read;
     for (size_t i = 0; i < disks.count; i++) {
         const char *text = kernel_text(disks.items[i]);
-        read += column_of(text, 2) * SECTOR_BYTES;
-        written += column_of(text, 6) * SECTOR_BYTES;
+        read += column_of(text, SECTORS_READ) * SECTOR_BYTES;
+        written += column_of(text, SECTORS_WRITTEN) * SECTOR_BYTES;
     }
     meter_count(meters, &reads, NULL, read, 0, 1);
     meter_count(meters, &writes, NULL, written, 0, 1);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "store/lib/record/jsonl.h"
@@ -11,7 +12,7 @@ struct worker {
     const struct source *source;
     struct meters meters;
     int socket;
-    double began;
+    double due;  /* the next reading, by clock_seconds */
     bool failed; /* since the start; said in the next answer */
     struct error error;
 };
@@ -19,7 +20,7 @@ struct worker {
 static void call(struct worker *worker, bool (*step)(struct meters *, struct error *))
 {
     struct error error;
-    worker->meters.now = clock_seconds() - worker->began;
+    worker->meters.now = clock_seconds() - worker->meters.began;
     if (step && !step(&worker->meters, &error) && !worker->failed) {
         worker->failed = true;
         worker->error = error;
@@ -34,7 +35,7 @@ static void answer(struct worker *worker, bool with_results)
     run.point.benchmark = worker->source->mode;
     run.reason = worker->failed ? worker->error.message : NULL;
     if (with_results)
-        meters_report(&worker->meters, &arena, &run.results);
+        meters_report(&worker->meters, &arena, &run);
     run_write(&run, &line);
     if (!write_all(worker->socket, line.text, line.length))
         _exit(0);
@@ -42,44 +43,77 @@ static void answer(struct worker *worker, bool with_results)
     arena_release(&arena);
 }
 
+static void receive(const struct worker *worker, void *bytes, size_t size)
+{
+    if (size && recv(worker->socket, bytes, size, MSG_WAITALL) != (ssize_t)size)
+        _exit(0);
+}
+
+static void follow(const struct worker *worker, struct monitor_request *request)
+{
+    static struct strbuf visible;
+    struct following following;
+    receive(worker, &following, sizeof following);
+    strbuf_set_length(&visible, 0);
+    receive(worker, strbuf_reserve(&visible, following.visible_size), following.visible_size);
+    request->root = following.root;
+    request->visible_gpus = following.visible_size ? visible.text : NULL;
+}
+
+/* Reads the source at each interval until an order comes. */
+static char await_order(struct worker *worker)
+{
+    enum { LONGEST_WAIT = 3600 };
+    double interval = worker->meters.request->interval;
+    for (;;) {
+        struct pollfd watch = {.fd = worker->socket, .events = POLLIN};
+        double wait = fmin(fmax(worker->due - clock_seconds(), 0), LONGEST_WAIT);
+        if (poll(&watch, 1, (int)ceil(wait * 1000)) > 0)
+            break;
+        if (clock_seconds() < worker->due)
+            continue;
+        call(worker, worker->source->read);
+        worker->due = fmax(worker->due + interval, clock_seconds() + interval / 2);
+    }
+    char order;
+    receive(worker, &order, 1);
+    return order;
+}
+
+static void start(struct worker *worker)
+{
+    meters_reset(&worker->meters);
+    worker->failed = false;
+    call(worker, worker->source->begin);
+    call(worker, worker->source->read);
+    if (worker->source->read)
+        worker->due = worker->meters.began + worker->meters.request->interval;
+}
+
+static void stop(struct worker *worker)
+{
+    worker->due = INFINITY;
+    call(worker, worker->source->read);
+    call(worker, worker->source->end);
+}
+
 void worker_main(const struct source *source, struct monitor_request *request, int socket)
 {
     static struct worker worker;
-    worker = (struct worker){source, {request}, socket};
+    worker = (struct worker){
+        .source = source, .meters = {.request = request}, .socket = socket, .due = INFINITY};
     call(&worker, source->open);
     answer(&worker, false);
-    for (double due = INFINITY;;) {
-        struct pollfd watch = {socket, POLLIN};
-        char order;
-        if (poll(&watch, 1,
-                 isinf(due) ? -1 : (int)ceil(fmin(fmax(due - clock_seconds(), 0), 3600) * 1000)) <=
-            0) {
-            if (clock_seconds() < due)
-                continue;
-            call(&worker, source->read);
-            due = fmax(due + request->interval, clock_seconds() + request->interval / 2);
-            continue;
-        }
-        if (read(socket, &order, 1) != 1)
-            _exit(0);
+    for (;;) {
+        char order = await_order(&worker);
         if (order == ORDER_FOLLOW) {
-            if (read(socket, &request->root, sizeof request->root) != sizeof request->root)
-                _exit(0);
+            follow(&worker, request);
             continue;
         }
-        if (order == ORDER_START) {
-            meters_reset(&worker.meters);
-            worker.failed = false;
-            worker.began = clock_seconds();
-            call(&worker, source->begin);
-        }
-        if (order != ORDER_REPORT) {
-            call(&worker, source->read);
-            due =
-                order == ORDER_START && source->read ? worker.began + request->interval : INFINITY;
-        }
+        if (order == ORDER_START)
+            start(&worker);
         if (order == ORDER_STOP)
-            call(&worker, source->end);
+            stop(&worker);
         answer(&worker, order == ORDER_REPORT);
     }
 }

@@ -60,28 +60,78 @@ static struct cut cut_pairs(const struct pairing *pairing, double bound)
     return cut;
 }
 
-/* Bisects on the value, and moves each end to a pair that exists. */
-static double search_pair(const struct pairing *pairing, uint64_t position, double low, double high)
+/* The pair at `position` lies between these two pairs. */
+struct bracket {
+    uint64_t position;
+    double low, high;
+    uint64_t before, through; /* how many pairs are below `low`, and at most `high` */
+};
+
+static void narrow(struct bracket *bracket, struct cut cut)
 {
-    while (low < high) {
-        double middle = pairing->ratios ? sqrt(low) * sqrt(high) : values_between(low, high, 0.5);
-        struct cut cut = cut_pairs(pairing, middle > low && middle < high ? middle : low);
-        if (cut.at_most > position)
-            high = cut.below;
-        else
-            low = cut.above;
+    if (cut.at_most > bracket->position && cut.below < bracket->high) {
+        bracket->high = cut.below;
+        bracket->through = cut.at_most;
+    } else if (cut.at_most <= bracket->position && cut.above > bracket->low) {
+        bracket->low = cut.above;
+        bracket->before = cut.at_most;
     }
-    return low;
+    if (bracket->before == bracket->position)
+        bracket->high = bracket->low;
+    else if (bracket->through == bracket->position + 1)
+        bracket->low = bracket->high;
 }
 
-/* Finds the pairs at four ascending positions, of which the inner two are equal or neighbours. */
+/* Each cut tells something about all four. */
+static void narrow_all(const struct pairing *pairing, struct bracket brackets[4], double bound)
+{
+    struct cut cut = cut_pairs(pairing, bound);
+    for (size_t i = 0; i < 4; i++)
+        if (brackets[i].low < brackets[i].high)
+            narrow(&brackets[i], cut);
+}
+
+static uint64_t distance_left(const struct bracket *bracket)
+{
+    return MIN(bracket->position - bracket->before, bracket->through - bracket->position);
+}
+
+static double next_bound(const struct pairing *pairing, const struct bracket *bracket,
+                         bool interpolates)
+{
+    double low = bracket->low, high = bracket->high;
+    double share = (double)(bracket->position - bracket->before) /
+                   (double)(bracket->through - 1 - bracket->before);
+    double middle = pairing->ratios ? sqrt(low) * sqrt(high) : values_between(low, high, 0.5);
+    double bound = interpolates ? values_between(low, high, share) : middle;
+    return bound > low && bound < high ? bound : low;
+}
+
+/*
+ * Interpolation needs a quarter of the cuts of bisection. Where ties or gaps keep it from halving
+ * the distance, one step bisects.
+ */
 static void search_pairs(const struct pairing *pairing, const uint64_t at[4], double found[4])
 {
-    found[0] = search_pair(pairing, at[0], least_pair(pairing), greatest_pair(pairing));
-    found[3] = search_pair(pairing, at[3], found[0], greatest_pair(pairing));
-    found[1] = search_pair(pairing, at[1], found[0], found[3]);
-    struct cut cut = cut_pairs(pairing, found[1]);
-    found[2] = cut.at_most > at[2] ? found[1] : cut.above;
+    size_t baseline = pairing->baseline.count, candidate = pairing->candidate.count;
+    struct bracket brackets[4];
+    for (size_t i = 0; i < 4; i++)
+        brackets[i] = (struct bracket){.position = at[i],
+                                       .low = least_pair(pairing),
+                                       .high = greatest_pair(pairing),
+                                       .through = (uint64_t)baseline * candidate};
+    /* The wanted pairs usually lie between these, which leaves the tails behind. */
+    narrow_all(pairing, brackets, pair_at(pairing, baseline * 11 / 20, candidate * 9 / 20));
+    narrow_all(pairing, brackets, pair_at(pairing, baseline * 9 / 20, candidate * 11 / 20));
+    for (size_t i = 0; i < 4; i++) {
+        struct bracket *bracket = &brackets[i];
+        for (bool interpolates = true; bracket->low < bracket->high;) {
+            uint64_t distance = distance_left(bracket);
+            narrow_all(pairing, brackets, next_bound(pairing, bracket, interpolates));
+            interpolates = !interpolates || distance_left(bracket) <= distance / 2;
+        }
+        found[i] = bracket->low;
+    }
 }
 
 static void select_pairs(const struct pairing *pairing, const uint64_t at[4], double found[4])

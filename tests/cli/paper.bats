@@ -35,7 +35,7 @@ END
     between "$(jq .oldTime.value out/numbers.json)" 0.0800199 0.0800201
     equal "$(jq -r .oldTime.unit out/numbers.json)" s
     contains "$(grep results.tex out/notes.tex)" "With threads=2 where a benchmark has it. Medians"
-    contains "$(cat out/results.tex)" 'benchmark & 50\% of it & new, 2' 'b\_1 & 80.02\,ms & \textbf{4.00}'
+    contains "$(cat out/results.tex)" 'benchmark & 50\% of it & new, 2' 'b\_1 & 80.020\,ms & \textbf{4.00}'
 
     cp -r out first && touch -d 2001-01-01 out/* && sed -i 's/decimals: 1/decimals: 2/' report.yaml
     pb-report make report.yaml -o out

@@ -8,8 +8,24 @@ enum { NOISE_ODDS = 64, NOISE_SAMPLE = 512 };
 /* Over big-endian pairs of bytes. As in HDF5, a sum that is a multiple of 65535 stays 65535. */
 static uint32_t fletcher32(const unsigned char *bytes, size_t size)
 {
+    enum { LANES = 16, STEPS = 128, STRIDE = 2 * LANES * STEPS };
     uint64_t low = 0, high = 0;
-    for (size_t i = 0; i + 1 < size; i += 2) {
+    size_t i = 0;
+    /* Separate sums for every 16th pair, which the compiler vectorises. None overflows. */
+    for (; i + STRIDE <= size; i += STRIDE) {
+        uint32_t lows[LANES] = {0}, highs[LANES] = {0};
+        for (const unsigned char *at = bytes + i; at < bytes + i + STRIDE; at += 2 * LANES)
+            for (size_t lane = 0; lane < LANES; lane++) {
+                lows[lane] += (uint32_t)at[2 * lane] << 8 | at[2 * lane + 1];
+                highs[lane] += lows[lane];
+            }
+        high += low * LANES * STEPS;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            low += lows[lane];
+            high += (uint64_t)highs[lane] * LANES - lane * lows[lane];
+        }
+    }
+    for (; i + 1 < size; i += 2) {
         low += (uint64_t)bytes[i] << 8 | bytes[i + 1];
         high += low;
     }
@@ -53,15 +69,15 @@ static inline void join_planes(unsigned char *restrict elements,
             elements[i * size + plane] = planes[plane * count + i];
 }
 
-void chunk_encode(struct encoder *encoder, const unsigned char *elements, size_t count, size_t size,
+void chunk_encode(struct codec *codec, const unsigned char *elements, size_t count, size_t size,
                   struct coded_chunk *coded)
 {
-    z_stream *stream = &encoder->deflater;
+    z_stream *stream = &codec->deflater;
     unsigned char planes[CHUNK_BYTES] = {0};
-    if (!encoder->started &&
+    if (!codec->started &&
         deflateInit2(stream, 1, Z_DEFLATED, WINDOW_BITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         memory_exhausted();
-    encoder->started = true;
+    codec->started = true;
     if (size == 8)
         split_planes(planes, elements, CHUNK_BYTES / 8, 8);
     else
@@ -106,19 +122,19 @@ void chunk_unshuffle(unsigned char *elements, const unsigned char *planes, size_
     memcpy(elements + whole, planes + whole, length - whole);
 }
 
-bool chunk_decode(const struct coded_chunk *coded, unsigned char *elements, size_t count,
-                  size_t size)
+bool chunk_decode(struct codec *codec, const struct coded_chunk *coded, unsigned char *elements,
+                  size_t count, size_t size)
 {
     size_t length = coded->length;
     if (!chunk_strip_checksum(coded->bytes, &length))
         return false;
 
-    uLong decoded = count * size;
-    unsigned char planes[CHUNK_BYTES];
-    int result = uncompress(size == 1 ? elements : planes, &decoded, coded->bytes, length);
-    if (result == Z_MEM_ERROR)
+    if (!codec->inflater && !(codec->inflater = libdeflate_alloc_decompressor()))
         memory_exhausted();
-    if (result != Z_OK || decoded != count * size)
+    unsigned char planes[CHUNK_BYTES];
+    if (libdeflate_zlib_decompress(codec->inflater, coded->bytes, length,
+                                   size == 1 ? elements : planes, count * size,
+                                   NULL) != LIBDEFLATE_SUCCESS)
         return false;
     if (size == 8)
         join_planes(elements, planes, CHUNK_BYTES / 8, 8);
@@ -129,8 +145,9 @@ bool chunk_decode(const struct coded_chunk *coded, unsigned char *elements, size
     return true;
 }
 
-void encoder_release(struct encoder *encoder)
+void codec_release(struct codec *codec)
 {
-    if (encoder->started)
-        deflateEnd(&encoder->deflater);
+    if (codec->started)
+        deflateEnd(&codec->deflater);
+    libdeflate_free_decompressor(codec->inflater);
 }

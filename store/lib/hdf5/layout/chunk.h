@@ -7,6 +7,7 @@
 #ifndef PB_LAYOUT_CHUNK_H
 #define PB_LAYOUT_CHUNK_H
 
+#include <libdeflate.h>
 #include <zlib.h>
 
 #include "store/lib/base/memory.h"
@@ -19,21 +20,22 @@ struct coded_chunk {
 };
 
 /* A zeroed one is ready. */
-struct encoder {
-    z_stream deflater;
+struct codec {
+    z_stream deflater; /* only zlib can code each plane in its own way */
     bool started;
+    struct libdeflate_decompressor *inflater;
 };
 
 /* Each takes `count` elements of `size` bytes, which fill a chunk. */
-void chunk_encode(struct encoder *encoder, const unsigned char *elements, size_t count, size_t size,
+void chunk_encode(struct codec *codec, const unsigned char *elements, size_t count, size_t size,
                   struct coded_chunk *coded);
 /* False unless the chunk passes both checksums and gives just that many. */
-bool chunk_decode(const struct coded_chunk *coded, unsigned char *elements, size_t count,
-                  size_t size);
+bool chunk_decode(struct codec *codec, const struct coded_chunk *coded, unsigned char *elements,
+                  size_t count, size_t size);
 /* The single steps, for chunks that another tool has coded. This one shortens the length. */
 bool chunk_strip_checksum(const unsigned char *bytes, size_t *length);
 void chunk_unshuffle(unsigned char *elements, const unsigned char *planes, size_t length,
                      size_t size);
-void encoder_release(struct encoder *encoder);
+void codec_release(struct codec *codec);
 
 #endif

@@ -291,6 +291,6 @@ void container_close(struct container *container)
     for (size_t i = 0; i < TEXTS_COUNT; i++)
         texts_release(&container->texts[i]);
     overlay_release(overlay);
-    encoder_release(&container->file.encoder);
+    codec_release(&container->file.codec);
     free(container);
 }

@@ -172,7 +172,8 @@ static bool fill_cache(struct dataset *dataset, uint64_t chunk)
     struct coded_chunk *coded = &dataset->file->coded;
     if (!dataset->repacked)
         return read_coded(dataset, chunk, coded) &&
-               chunk_decode(coded, dataset->cache, dataset->chunk_length, dataset->element_size);
+               chunk_decode(&dataset->file->codec, coded, dataset->cache, dataset->chunk_length,
+                            dataset->element_size);
     uint64_t first = chunk * dataset->chunk_length, rest = dataset->count - first;
     return repacked_read(dataset->repacked, first, MIN(rest, dataset->chunk_length),
                          dataset->cache);
@@ -230,7 +231,7 @@ static void write_tail(struct dataset *dataset)
             offset = chunk * dataset->chunk_length;
     size_t used = (count - offset) * dataset->element_size;
     memset(dataset->tail + used, 0, CHUNK_BYTES - used);
-    chunk_encode(&file->encoder, dataset->tail, dataset->chunk_length, dataset->element_size,
+    chunk_encode(&file->codec, dataset->tail, dataset->chunk_length, dataset->element_size,
                  &file->coded);
     if (dataset->id < 0 && !file->failed) {
         dataset_create(file, dataset->form);

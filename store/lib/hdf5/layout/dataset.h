@@ -24,7 +24,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 struct hdf5_file {
     hid_t id;
     uint64_t size;
-    struct encoder encoder;
+    struct codec codec;
     struct coded_chunk coded;
     bool repacked;    /* some part is stored otherwise than we would, and can only be read */
     bool undecodable; /* the fault is a filter or a chunk size that we cannot read */

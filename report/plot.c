@@ -26,6 +26,12 @@ static bool write_files(const struct plotting *plotting, struct figure_files *fi
         return false;
     /* Warnings must not overtake a picture in the terminal. */
     fflush(stdout);
+    bool lacks_caption_file =
+        !plotting->flags->caption && text_equal(plotting->flags->spec.plain.chart.notes, "caption");
+    FOR_EACH (picture, &files->pictures)
+        if (lacks_caption_file && *picture->caption)
+            message_note("for the caption of %s: %s", picture->path ? picture->path : "the figure",
+                         picture->caption);
     FOR_EACH (warning, &files->warnings)
         message_warning("%s", *warning);
     return true;

@@ -13,7 +13,7 @@ targets:
   tcmalloc: {preload: [libtcmalloc_minimal.so]}
 
 metrics:
-  throughput: {regex: 'Throughput = (\S+)', unit: 1/s, better: higher}
+  throughput: {regex: 'Throughput = (\S+)', unit: ops/s, better: higher}
 
 benchmarks:
   loop:

@@ -31,10 +31,15 @@ void charting_note_fixed(struct charting *charting, struct groups groups,
                                       keys_text(charting->selection, &fixed)));
 }
 
+static const char *stored_metric_of(const struct drawn *drawn)
+{
+    return drawn->stands_for ? drawn->stands_for : drawn->metric;
+}
+
 /* Whether it measures the command's process, where a server does the work. */
 static bool is_of_client(const struct charting *charting, const struct drawn *drawn)
 {
-    const char *name = pairs_get(&drawn->keys, "benchmark"), *metric = drawn->metric;
+    const char *name = pairs_get(&drawn->keys, "benchmark"), *metric = stored_metric_of(drawn);
     bool is_of_process = builtin_find(metric) || text_equal(metric, "rss");
     if (!name || !is_of_process || text_after(metric, "server_") ||
         text_ends_with(metric, "wall_time"))
@@ -65,7 +70,7 @@ static void note_clients_in(struct charting *charting, struct panel *panel)
         }
         const char *benchmark = pairs_get(&drawn->keys, "benchmark");
         strings_add_once(arena, &benchmarks, value_text(selection, "benchmark", benchmark));
-        strings_add_once(arena, &metrics, name_text(selection, drawn->metric));
+        strings_add_once(arena, &metrics, name_text(selection, stored_metric_of(drawn)));
     }
     if (!metrics.count)
         return;
@@ -141,7 +146,11 @@ void charting_warn_of_absent(struct charting *charting)
             if (benchmark->metrics.count && is_asked_for(selection, benchmark->name) &&
                 !can_give(selection, benchmark, metric))
                 strings_add(arena, &lacking, benchmark->name);
-        if (lacking.count)
+        if (lacking.count && count > 1)
+            strings_add_format(arena, &selection->warnings,
+                               "the figure lacks the %s of the benchmarks that have none: %s",
+                               metric, strings_some(arena, &lacking));
+        else if (lacking.count)
             strings_add_format(arena, &selection->warnings,
                                "the figure leaves out the benchmarks that have no %s: %s; "
                                "--metric primary draws each by its own metric",

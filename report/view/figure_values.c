@@ -4,6 +4,7 @@
 
 struct value_columns {
     struct strings keys, numbers;
+    bool has_aliases;
 };
 
 static struct value_columns find_columns(const struct figure *figure)
@@ -11,6 +12,7 @@ static struct value_columns find_columns(const struct figure *figure)
     struct value_columns columns = {0};
     FOR_EACH (panel, &figure->panels) {
         FOR_EACH (drawn, &panel->values) {
+            columns.has_aliases |= drawn->stands_for != NULL;
             FOR_EACH (key, &drawn->keys)
                 strings_add_once(figure->arena, &columns.keys, key->name);
             FOR_EACH (number, &drawn->numbers)
@@ -30,6 +32,8 @@ static void fill_line(const struct value_columns *columns, const struct drawn *d
     FOR_EACH (number, &drawn->numbers)
         cell[strings_place(&columns->numbers, number->name)] = cell_number(number->value);
     cell[columns->numbers.count] = cell_text(drawn->note);
+    if (columns->has_aliases)
+        cell[columns->numbers.count + 1] = cell_text(drawn->stands_for);
 }
 
 void figure_add_csv(const struct figure *figure, struct strbuf *csv)
@@ -39,6 +43,8 @@ void figure_add_csv(const struct figure *figure, struct strbuf *csv)
     struct strings names = STRINGS("metric", "unit");
     strings_add_all(arena, &names, &columns.numbers);
     strings_add(arena, &names, "note");
+    if (columns.has_aliases)
+        strings_add(arena, &names, "stands_for");
 
     struct tables tables = {0};
     struct table *table = list_add(arena, &tables);

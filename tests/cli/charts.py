@@ -410,4 +410,5 @@ def axes():
     assert ElementTree.parse("figure.svg").getroot().get("viewBox") == "0 0 576 288"
 
 
-globals()[sys.argv[1]]()
+if __name__ == "__main__":
+    globals()[sys.argv[1]]()

@@ -16,9 +16,7 @@ class Panel:
         self.colours = colours
         self.labels = re.findall(r'^set label "(.+?)" at screen \S+, [-\d]', text, re.M)
         self.wording = " ".join(self.labels)
-        self.share = math.prod(
-            margin(text, high) - margin(text, low) for low, high in ("lr", "bt")
-        )
+        self.share = math.prod(margin(text, high) - margin(text, low) for low, high in ("lr", "bt"))
         self.logarithmic = set(re.findall(r"^set logscale (.)", text, re.M))
         self.ranges = {
             axis: (float(low), float(high))
@@ -35,7 +33,8 @@ class Panel:
             (label, self.place("x", float(x)), self.place("y", float(y)))
             for label, x, y in re.findall(r'^set label "(.*)" at graph (\S+), (\S+)', text, re.M)
         ]
-        blocks = dict(re.findall(r"^(\$\w+) << END\n(.*?)^END", text, re.M | re.S))
+        self.text = text
+        self.blocks = blocks = dict(re.findall(r"^(\$\w+) << END\n(.*?)^END", text, re.M | re.S))
         self.layers = [
             (style, colour.strip('"'), blocks[name])
             for name, style, colour in re.findall(
@@ -59,6 +58,14 @@ class Panel:
 
     def lines(self, series):
         return self.strokes("lines", series)
+
+    def ornaments(self, kind):
+        """The strokes of each layer's "hatching", "caps" or "cuts", as x, y, dx and dy."""
+        return [
+            [[float(word) for word in line.split()] for line in data.splitlines()]
+            for name, data in self.blocks.items()
+            if name.startswith(f"${kind}_")
+        ]
 
     def points(self, series):
         return sum(self.strokes("points", series), [])

@@ -74,7 +74,8 @@ struct drawn *panel_record(struct panel *panel, const struct pairs *keys,
 {
     struct drawn *drawn = list_add(panel->figure->arena, &panel->values);
     *drawn = (struct drawn){.keys = *keys,
-                            .metric = meaning->stands_for ? meaning->stands_for : meaning->metric,
+                            .metric = meaning->metric,
+                            .stands_for = meaning->stands_for,
                             .unit = meaning->unit};
     return drawn;
 }

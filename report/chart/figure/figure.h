@@ -76,6 +76,7 @@ struct layer {
 struct drawn {
     struct pairs keys;
     const char *metric, *unit;
+    const char *stands_for; /* the stored metric, if `metric` is primary or memory */
     struct metrics numbers; /* in base units, by their columns' names */
     const char *note;       /* such as "failed", or NULL */
     bool is_mean;

@@ -36,15 +36,25 @@ uint32_t layer_color(const struct writing *writing, const struct layer *layer)
     return color_mix(rgb, WHITE, palest * (double)layer->part / steps);
 }
 
-const char *layer_marker(const struct writing *writing, const struct layer *layer)
+/* A stack's lowest part has its series' character, so the legend shows only that it is lowest. */
+static int character_of(const struct writing *writing, const struct layer *layer)
 {
     static const char characters[] = "o*x#%=&$ABCDEFGH";
+    if (layer->kind == LAYER_IDEAL)
+        return '.';
+    if (layer->part)
+        return '1' + (int)(layer->part % 9);
+    if (layer->kind == LAYER_BARS && layer->series == INK)
+        return '_';
+    return characters[place_of(writing, layer) % strlen(characters)];
+}
+
+const char *layer_marker(const struct writing *writing, const struct layer *layer)
+{
     const struct strings *markers = &writing->style->markers;
     size_t place = place_of(writing, layer);
     if (writing->medium == MEDIUM_TEXT)
-        return arena_format(writing->figure->arena, "\"%c\"",
-                            layer->part ? '1' + (int)(layer->part % 9)
-                                        : characters[place % strlen(characters)]);
+        return arena_format(writing->figure->arena, "\"%c\"", character_of(writing, layer));
     if (layer->kind == LAYER_DOTS)
         return "7";
     return markers->items[(place + place / writing->style->palette.count) % markers->count];

@@ -159,8 +159,7 @@ static void add_legend_entry(const struct writing *writing, const struct legend_
                                .y = middle,
                                .is_small = writing->layout->legend.is_small};
     if (writing->medium == MEDIUM_TEXT) {
-        strbuf_format(out, "set label %s",
-                      layer->kind == LAYER_IDEAL ? "\".\"" : layer_marker(writing, layer));
+        strbuf_format(out, "set label %s", layer_marker(writing, layer));
         add_screen_place(writing, "at", box.left, middle, out);
         strbuf_add(out, " front\n");
     } else if (layer->kind == LAYER_BARS && layer->series == INK) {

@@ -264,6 +264,9 @@ static void add_cut_values(struct dressing *dressing, const struct layer *layer,
             *list_add(dressing->arena, &texts) = above_bar(dressing, mark, turns);
     if (turns && (double)texts.count * pitch <= dressing->width)
         spread_texts(&texts, pitch);
+    if (texts.count)
+        strings_add_once(dressing->arena, &dressing->shortfall->remarks,
+                         "Bars that go beyond the axis are cut, and carry their values.");
     FOR_EACH (text, &texts)
         add_value(dressing, *text, false);
 }

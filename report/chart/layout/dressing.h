@@ -7,7 +7,7 @@
 /* What did not fit. */
 struct shortfall {
     struct strings explanations; /* of shortened labels */
-    struct strings directions;   /* that labels leave out */
+    struct strings remarks;      /* for the caption, such as a direction that a label leaves out */
     size_t names, values;        /* that are left out */
 };
 

@@ -34,7 +34,7 @@ static const char *axis_label(struct dressing *dressing, const char *name, enum 
     for (size_t i = 0; i < allowed; i++)
         if (text_width(dressing->lettering, wordings[i]) <= room)
             return wordings[i];
-    strings_add_once(arena, &dressing->shortfall->directions,
+    strings_add_once(arena, &dressing->shortfall->remarks,
                      arena_format(arena, "In %s, %s is better.", name, direction_name(better)));
     return fitted(dressing, name, room);
 }

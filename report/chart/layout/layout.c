@@ -157,7 +157,7 @@ static void tell_shortfall(struct arena *arena, const struct shortfall *shortfal
                            struct layout *layout)
 {
     const struct strings *shortened = &shortfall->explanations;
-    strings_add_all(arena, &layout->caption, &shortfall->directions);
+    strings_add_all(arena, &layout->caption, &shortfall->remarks);
     strings_add_all(arena, &layout->caption, shortened);
     if (shortened->count)
         strings_add_format(arena, &layout->warnings,

@@ -53,6 +53,11 @@ static double sample_width(const struct lettering *lettering, const struct legen
     return lettering->cell ? lettering->cell : (is_line ? LINE_WIDTH : BOX_WIDTH) * lettering->size;
 }
 
+static double spacing(const struct lettering *lettering)
+{
+    return lettering->cell ? 2 * lettering->cell : SPACING * lettering->size;
+}
+
 static double entry_width(const struct lettering *lettering, const struct legend_entry *entry)
 {
     return sample_width(lettering, entry) + lettering->gap + text_width(lettering, entry->name);
@@ -77,7 +82,7 @@ static void place_in_columns(struct legend *legend, const struct lettering *lett
     size_t columns = (legend->count + rows - 1) / rows;
     legend->frame = (struct box){0};
     for (size_t column = 0; column < columns; column++) {
-        double left = column ? legend->frame.right + SPACING * lettering->size : 0;
+        double left = column ? legend->frame.right + spacing(lettering) : 0;
         for (size_t i = column; i < legend->count; i += columns)
             place_entry(legend, lettering, &legend->items[i], left, i / columns);
     }
@@ -103,7 +108,7 @@ static size_t place_as_text(struct legend *legend, const struct lettering *lette
             row++;
         }
         place_entry(legend, lettering, entry, left, row);
-        left += entry_width(lettering, entry) + SPACING * lettering->size;
+        left += entry_width(lettering, entry) + spacing(lettering);
     }
     return row + 1;
 }

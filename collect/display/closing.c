@@ -2,9 +2,25 @@
 
 #include "collect/client/call.h"
 #include "collect/process/interrupt.h"
+#include "store/lib/record/filter.h"
 #include "store/lib/system/message.h"
 
-enum { TABLE_POINTS_LIMIT = 400 };
+/* pb-report gives a digest of any long table. Past this, it need not read the runs to know. */
+enum { SURELY_LONG_TABLE = 400 };
+
+/* Of plain commands, one that is added later is shown beside the others. Else there are none. */
+static struct strings compared_commands(const struct campaign *campaign, struct arena *arena)
+{
+    struct strings targets = {0};
+    if (campaign->path || campaign->point_count != campaign->pairings.count)
+        return targets;
+    FOR_EACH (pairing, &campaign->pairings) {
+        if (!pairing->target || strchr(pairing->target->name, '\\'))
+            return (struct strings){0};
+        strings_add_once(arena, &targets, pairing->target->name);
+    }
+    return targets;
+}
 
 void closing_print_table(const struct plan *plan, const char *store, const char *batch)
 {
@@ -15,17 +31,18 @@ void closing_print_table(const struct plan *plan, const char *store, const char 
     if (!points || plan->campaign->pairings.items[0].benchmark->test ||
         plan->campaign->commits.count)
         return;
-    if (points > TABLE_POINTS_LIMIT) {
-        message_note("the table of %ju points is too long to show; `pb-report %s` prints it",
-                     (uintmax_t)points, store);
-        return;
-    }
     struct error error;
     struct call call = {.program = "pb-report",
                         .request = "summary --winner",
                         .arguments = call_filters(arena, plan->campaign, plan->goal.host),
                         .store = store};
-    if (batch)
+    if (points > SURELY_LONG_TABLE)
+        strings_add(arena, &call.arguments, "--digest");
+    struct strings targets = compared_commands(plan->campaign, arena);
+    if (targets.count && points < plan->campaign->point_count)
+        strings_add_format(arena, &call.arguments, "--where=%s",
+                           filter_text(arena, "target", &targets));
+    else if (batch)
         strings_add(arena, &call.arguments, arena_format(arena, "--points-of=%s", batch));
     if (call_run(&call, &error) != EXIT_DONE && !interrupt_signal())
         message_warning("the runs are stored, but their table failed: %s", error.message);

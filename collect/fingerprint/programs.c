@@ -381,6 +381,9 @@ static void search_command(struct search *search, const struct strings *words, i
             interpreter = name;
         else if (added)
             return;
+        else if (interpreter && search->is_close && strpbrk(word, " ;|&(") &&
+                 !strstr(word, SUBSTITUTION))
+            return; /* the program itself, as for awk, after which come its data */
         else if (depth && !variable && strchr(word, '$'))
             variable = word;
         if (!wrapped && !interpreter)

@@ -8,7 +8,8 @@
 
 /* Each lays out the result of one subject, as its specification says. */
 typedef bool view_function(const struct result *result, struct tables *tables, struct error *error);
-view_function view_summary, view_contrasts, view_history, view_allocations, view_machines;
+view_function view_summary, view_digest, view_contrasts, view_history, view_allocations,
+    view_machines;
 /* Their tables read the store when they are printed. */
 view_function view_runs, view_samples;
 

@@ -145,6 +145,13 @@ follows() {
     done
 }
 
+@test "the data of an inline script is no part of the build" {
+    echo 1 >data
+    first=$(build --shell -c "awk 'NR; NR' data")
+    echo 2 >data
+    equal "$(build --shell -c "awk 'NR; NR' data")" "$first"
+}
+
 @test "a library is part of the build whichever branch of a shell line leads to it" {
     install -D value1.so other/libvalue.so
     follows lib/libvalue.so --shell -c 'set -ea; LD_LIBRARY_PATH=lib; ./prog'

@@ -77,6 +77,17 @@ static const char *least_costly(const struct contrasts *contrasts)
     return best;
 }
 
+static struct margin margin_of(const struct overall *overall)
+{
+    double one_end = 1 + worsening(overall->meaning, overall->ratio.low);
+    double other_end = 1 + worsening(overall->meaning, overall->ratio.high);
+    return (struct margin){.target = overall->candidate,
+                           .factor = cost_of(overall),
+                           .low = one_end < other_end ? one_end : other_end,
+                           .high = one_end < other_end ? other_end : one_end,
+                           .is_clear = overall->verdict == VERDICT_WORSE};
+}
+
 static int by_factor(const void *left, const void *right)
 {
     return COMPARE(((const struct margin *)left)->factor, ((const struct margin *)right)->factor);
@@ -104,8 +115,7 @@ bool ranking_find(struct selection *selection, struct rivalry rivalry, struct ra
     FOR_EACH (overall, &against_leader.overalls) {
         if (!overall->lines.count)
             continue;
-        *list_add(selection->arena, ranking) =
-            (struct margin){.target = overall->candidate, .factor = cost_of(overall)};
+        *list_add(selection->arena, ranking) = margin_of(overall);
         ranking->is_clear &= overall->verdict == VERDICT_WORSE;
         ranking->points = overall->lines.count;
         ranking->leader = against_leader.baseline;

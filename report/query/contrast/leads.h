@@ -21,7 +21,8 @@ bool races_judge(struct selection *selection, struct races *races, struct error 
 /* How far the leader is ahead of another target, as a factor above 1. */
 struct margin {
     const char *target;
-    double factor;
+    double factor, low, high; /* the ends of its interval may be NaN */
+    bool is_clear;
 };
 
 /* The targets by their geometric means. */

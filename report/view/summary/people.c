@@ -3,6 +3,8 @@
 #include "report/view/summary/leads.h"
 #include "report/view/summary/summaries.h"
 
+enum { INTERVAL_RUNS = 6 };
+
 /* One table in the making, of the groups from `first` up to `end`. */
 struct sheet_of_groups {
     const struct summaries *summaries;
@@ -152,6 +154,15 @@ static void add_full_table(struct sheet_of_groups sheet, const struct meaning *m
     enter_column(&sheet, first_column, meaning->metric);
 }
 
+static bool has_short_sample(const struct summaries *summaries)
+{
+    FOR_EACH (group, &summaries->groups)
+        FOR_EACH (sample, &(*group)->samples)
+            if (sample->count && sample->count < INTERVAL_RUNS)
+                return true;
+    return false;
+}
+
 bool summaries_for_people(const struct summaries *summaries)
 {
     bool full = summaries->layout->full || summaries->layout->percentiles.count;
@@ -170,7 +181,7 @@ bool summaries_for_people(const struct summaries *summaries)
         if (!full)
             add_brief_table(sheet, &metrics);
     }
-    const char *note = "Medians, ± the wider side of their 95% interval, which takes 6 runs.";
+    const char *note = "Medians, ± the wider side of their 95% interval.";
     if (full)
         note = "Intervals are at 95%. Outliers lie more than 1.5 interquartile ranges outside the "
                "quartiles, and are kept.";
@@ -179,6 +190,8 @@ bool summaries_for_people(const struct summaries *summaries)
                             "Medians, ± the wider side of their 95%% interval. %zu outlier%s kept; "
                             "--full counts them by point.",
                             outliers, outliers == 1 ? " is" : "s are");
+    if (!full && has_short_sample(summaries))
+        note = arena_format(summaries->arena, "%s An interval takes %d runs.", note, INTERVAL_RUNS);
     strings_add(summaries->arena, &summaries->tables->notes, note);
     return contest_mark_leads(summaries->selection, &contest, summaries->error);
 }

@@ -26,5 +26,7 @@ bool summaries_for_people(const struct summaries *summaries);
 void summaries_pivoted_exact(const struct summaries *summaries, const struct key *pivot);
 /* Adds a sentence for each benchmark that has several targets. */
 bool summaries_name_winners(const struct summaries *summaries);
+/* The last of those, which is about all benchmarks, where they share `primary` or `memory`. */
+bool summaries_name_overall_winner(const struct summaries *summaries);
 
 #endif

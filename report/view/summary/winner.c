@@ -1,4 +1,6 @@
 /* Which target won each benchmark, and which won them all, in a sentence each. */
+#include <math.h>
+
 #include "report/query/contrast/leads.h"
 #include "report/view/summary/summaries.h"
 
@@ -18,6 +20,35 @@ static const struct meaning *deciding_metric(const struct meanings *metrics,
     return first;
 }
 
+static const char *ratio_text(const struct summaries *summaries, double ratio)
+{
+    return cell_ratio(summaries->arena, ratio).text;
+}
+
+/* The plain case of a few commands that were timed, in a sentence for each slower one. */
+static void name_fastest(const struct summaries *summaries, const struct ranking *ranking)
+{
+    const struct selection *selection = summaries->selection;
+    const char *leader = value_text(selection, "target", ranking->leader);
+    FOR_EACH (margin, ranking) {
+        const char *other = value_text(selection, "target", margin->target);
+        struct strbuf text = {0};
+        if (margin->is_clear)
+            strbuf_format(&text, "'%s' ran %s times as fast as '%s'", leader,
+                          ratio_text(summaries, margin->factor), other);
+        else
+            strbuf_format(&text, "No clear difference: '%s' ran %s times as fast as '%s'", leader,
+                          ratio_text(summaries, margin->factor), other);
+        if (isfinite(margin->low) && isfinite(margin->high))
+            strbuf_format(&text, " (95%% interval: %s to %s).", ratio_text(summaries, margin->low),
+                          ratio_text(summaries, margin->high));
+        else
+            strbuf_add(&text, ", in too few runs to be sure.");
+        strings_add(summaries->arena, &summaries->tables->notes,
+                    strbuf_finish(&text, summaries->arena));
+    }
+}
+
 static bool name_winner(const struct summaries *summaries, struct groups groups,
                         const char *subject, const char *metric, const char *metric_shown)
 {
@@ -28,6 +59,12 @@ static bool name_winner(const struct summaries *summaries, struct groups groups,
         return false;
     if (!ranking.leader)
         return true;
+    bool is_everything = groups.count == selection->groups.count;
+    if (is_everything && ranking.points == 1 && !ranking.left_out &&
+        text_equal(metric, "wall_time")) {
+        name_fastest(summaries, &ranking);
+        return true;
+    }
     struct strbuf text = {0};
     if (subject)
         strbuf_format(&text, "%s: ", subject);
@@ -38,8 +75,7 @@ static bool name_winner(const struct summaries *summaries, struct groups groups,
         if (margin->factor < LEAST_SHOWN_FACTOR)
             strbuf_add(&text, "level with ");
         else
-            strbuf_format(&text, "%s× better than ",
-                          cell_ratio(summaries->arena, margin->factor).text);
+            strbuf_format(&text, "%s× better than ", ratio_text(summaries, margin->factor));
         strbuf_add(&text, value_text(selection, "target", margin->target));
     }
     if (ranking.points > 1)
@@ -55,7 +91,6 @@ static bool name_winner(const struct summaries *summaries, struct groups groups,
 bool summaries_name_winners(const struct summaries *summaries)
 {
     const struct selection *selection = summaries->selection;
-    const struct key *benchmarks = selection_key(selection, "benchmark");
     struct summaries unsorted = *summaries;
     unsorted.groups = selection_groups(selection);
     for (size_t first = 0, end; first < unsorted.groups.count; first = end) {
@@ -69,10 +104,18 @@ bool summaries_name_winners(const struct summaries *summaries)
                          meaning->metric, metric_text(selection, meaning)))
             return false;
     }
+    return summaries_name_overall_winner(summaries);
+}
+
+bool summaries_name_overall_winner(const struct summaries *summaries)
+{
+    const struct selection *selection = summaries->selection;
+    const struct key *benchmarks = selection_key(selection, "benchmark");
     FOR_EACH (alias, &selection->aliases) {
         const char *shown = text_equal(alias->name, "primary") ? "their primary metrics" : "memory";
         if (benchmarks && benchmarks->values.count > 1 &&
-            !name_winner(summaries, unsorted.groups, "All benchmarks", alias->name, shown))
+            !name_winner(summaries, selection_groups(selection), "All benchmarks", alias->name,
+                         shown))
             return false;
     }
     return true;

@@ -23,6 +23,7 @@ static uint64_t cores_of(uint32_t type, uint64_t config)
 }
 
 /* Takes the C library's place. The small cores have no cache events. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): its name is reserved */
 long syscall(long number, ...)
 {
     va_list arguments;

@@ -7,7 +7,7 @@
 /* nvml.h does not say how often the counter of energy moves. We allow for this many seconds. */
 #define ENERGY_STEP 0.1
 
-#define QUANTITY(metric, in_unit) .name = metric, .unit = in_unit, .device_key = "gpu"
+#define QUANTITY(metric, in_unit) .name = (metric), .unit = (in_unit), .device_key = "gpu"
 #define JOULES .total = "gpu_energy", .total_unit = "J"
 
 const struct quantity gpu_quantities[GPU_QUANTITY_COUNT] = {

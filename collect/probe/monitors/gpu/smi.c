@@ -8,13 +8,14 @@
 #include "store/lib/system/child.h"
 #include "store/lib/system/path.h"
 
-#define QUERY                                                                                      \
-    "--query-gpu=index,utilization.gpu,memory.used,memory.total,power.draw,temperature.gpu,"       \
-    "clocks.sm,clocks.mem,uuid,name"
-#define FORMAT "--format=csv,noheader,nounits"
 #define MIB (1024.0 * 1024)
 #define SILENCE_LIMIT 3.0
 
+static const char query[] = "--query-gpu=index,utilization.gpu,memory.used,memory.total,power.draw,"
+                            "temperature.gpu,clocks.sm,clocks.mem,uuid,name";
+static const char format[] = "--format=csv,noheader,nounits";
+
+/* Those of the query between its index and its UUID. */
 static const struct {
     enum gpu_quantity quantity;
     double times;
@@ -70,7 +71,7 @@ static void keep(struct latest *latest, const struct line *line)
 
 static bool list_gpus(struct arena *arena, struct gpus *gpus, struct error *error)
 {
-    struct child once = {.words = STRINGS("nvidia-smi", QUERY, FORMAT), .in = {STREAM_DISCARD}};
+    struct child once = {.words = STRINGS("nvidia-smi", query, format), .in = {STREAM_DISCARD}};
     SCOPED(strbuf) out = {0}, err = {0};
     if (!child_run(&once, NULL, &out, &err, error))
         return false;
@@ -100,7 +101,7 @@ static bool open_driver(struct meters *meters, struct gpus *gpus, struct error *
     last_look = clock_seconds();
     if (!list_gpus(arena, gpus, error))
         return false;
-    strings_add_all(arena, &loop.words, &STRINGS("nvidia-smi", QUERY, FORMAT, "-lms"));
+    strings_add_all(arena, &loop.words, &STRINGS("nvidia-smi", query, format, "-lms"));
     strings_add_format(arena, &loop.words, "%ld", lround(fmin(meters->request->interval, 1) * 1e3));
     if (!child_start(&loop, error))
         return false;

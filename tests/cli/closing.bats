@@ -44,3 +44,14 @@ load common
     lacks "$output" "true 3"
     contains "$stderr" "not interleaved"
 }
+
+@test "the page on warnings quotes only messages that the programs have" {
+    local phrase count=0
+    cat "$BUILD"/bin/pb-{collect,store,report} >programs
+    # shellcheck disable=SC2016 # Markdown's quotes
+    while read -r phrase; do
+        grep -qaF -- "$phrase" programs || fail "no program says: $phrase"
+        count=$((count + 1))
+    done < <(cut -s -d'|' -f2 "$ROOT/docs/warnings.md" | grep -o '`[^`]*`' | tr -d '`')
+    between $count 40 200
+}

@@ -24,7 +24,7 @@ static const struct filling *first_of(struct arena *arena, struct firsts *firsts
 /* A campaign may give its targets rules of their own, and then one batch shows both. */
 static bool are_meant_to_differ(const struct filling *one, const struct filling *other)
 {
-    return !one->pool.was_reparsed && !other->pool.was_reparsed &&
+    return !one->pool->was_reparsed && !other->pool->was_reparsed &&
            text_equal(one->group.origin.batch, other->group.origin.batch);
 }
 
@@ -36,16 +36,16 @@ static void warn_of_unlike_rules(struct gathering *gathering)
     struct firsts firsts = {0};
     FOR_EACH (group, &gathering->groups) {
         const struct filling *own = (const struct filling *)*group;
-        if (!own->pool.rules.count)
+        if (!own->pool || !own->pool->rules.count)
             continue;
-        const char *target = own->pool.point->target ? own->pool.point->target : "";
+        const char *target = own->pool->point->target ? own->pool->point->target : "";
         const struct filling *other = first_of(&scratch, &firsts, own, target);
         if (other == own) {
             other = first_of(&scratch, &firsts, own, "");
             if (are_meant_to_differ(own, other))
                 continue;
         }
-        const char *metric = rules_first_changed(&other->pool.rules, &own->pool.rules);
+        const char *metric = rules_first_changed(&other->pool->rules, &own->pool->rules);
         if (!metric)
             continue;
         strings_add_format(
@@ -53,7 +53,8 @@ static void warn_of_unlike_rules(struct gathering *gathering)
             "%s and %s were read by different rules (%s), so a difference between them may be "
             "false; unless that is meant, run `pb-collect reparse` on the whole campaign",
             keys_text(selection, &other->group.keys), keys_text(selection, &own->group.keys),
-            rules_describe_change(gathering->arena, metric, &other->pool.rules, &own->pool.rules));
+            rules_describe_change(gathering->arena, metric, &other->pool->rules,
+                                  &own->pool->rules));
         break;
     }
     names_release(&firsts.keys);

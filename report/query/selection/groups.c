@@ -9,6 +9,7 @@ struct grouping {
     bool shows_role;
     struct names identities; /* in the order of the gathering's groups */
     struct strbuf identity;
+    struct pairs keys; /* those of the group in hand */
     struct filling **of_run_set;
     struct names
         shortcuts; /* from a run set and a run's own keys, or a group and a row's, to a group */
@@ -19,16 +20,16 @@ struct grouping {
     struct sampling sampling;
 };
 
-static void add_key(struct grouping *grouping, struct pairs *keys, const char *name,
-                    const char *value)
+static void add_key(struct grouping *grouping, const char *name, const char *value)
 {
     if (value && !strings_contain(&grouping->gathering->query.scope.pool, name))
-        *list_add(&grouping->scratch, keys) = (struct pair){name, value};
+        *list_add(NULL, &grouping->keys) = (struct pair){name, value};
 }
 
-static struct filling *group_with(struct grouping *grouping, const struct pairs *keys,
-                                  enum role role, const struct filling *parent)
+static struct filling *group_with(struct grouping *grouping, enum role role,
+                                  const struct filling *parent)
 {
+    const struct pairs *keys = &grouping->keys;
     struct gathering *gathering = grouping->gathering;
     strbuf_set_length(&grouping->identity, 0);
     strbuf_add_bytes(&grouping->identity, (char[]){(char)role, parent != NULL}, 2);
@@ -49,6 +50,7 @@ static struct filling *group_with(struct grouping *grouping, const struct pairs 
                            .order = at,
                            .first_start = MOMENT_UNKNOWN,
                            .last_start = MOMENT_UNKNOWN};
+        filling->pool = parent ? NULL : arena_new(grouping->arena, 1, sizeof *filling->pool);
         filling->expected_runs = parent ? parent->expected_runs : 0;
         *list_add(grouping->arena, &gathering->groups) = &filling->group;
     }
@@ -76,26 +78,26 @@ static struct filling *group_of_run_set(struct grouping *grouping, const struct 
 {
     const struct strings *by = &grouping->gathering->query.scope.by;
     const struct point *point = run_set->point;
-    struct pairs keys = {0};
-    add_key(grouping, &keys, "benchmark", point->benchmark);
-    add_key(grouping, &keys, "target", point->target);
+    grouping->keys.count = 0;
+    add_key(grouping, "benchmark", point->benchmark);
+    add_key(grouping, "target", point->target);
     for (size_t i = 0; i < point->args.count + point->labels.count; i++) {
         const struct pair *key = i < point->args.count
                                      ? &point->args.items[i]
                                      : &point->labels.items[i - point->args.count];
-        add_key(grouping, &keys, key->name, key->value);
+        add_key(grouping, key->name, key->value);
     }
     for (size_t i = 0; i < by->count; i++)
-        if (key_is_reserved(by->items[i]) && !pairs_get(&keys, by->items[i]))
-            add_key(grouping, &keys, by->items[i],
+        if (key_is_reserved(by->items[i]) && !pairs_get(&grouping->keys, by->items[i]))
+            add_key(grouping, by->items[i],
                     text_equal(by->items[i], "round")  ? round
                     : text_equal(by->items[i], "date") ? date
                                                        : run_set_get(run_set, by->items[i]));
     if (grouping->shows_role) {
-        const char *name = pairs_get(&keys, "role") ? "run_role" : "role";
-        *list_add(&grouping->scratch, &keys) = (struct pair){name, role_names[run_set->role]};
+        const char *name = pairs_get(&grouping->keys, "role") ? "run_role" : "role";
+        *list_add(NULL, &grouping->keys) = (struct pair){name, role_names[run_set->role]};
     }
-    struct filling *filling = group_with(grouping, &keys, run_set->role, NULL);
+    struct filling *filling = group_with(grouping, run_set->role, NULL);
     struct doubts *doubts = &grouping->gathering->selection->doubts;
     if (!filling->group.benchmark) {
         filling->group.benchmark = run_set->benchmark;
@@ -103,7 +105,7 @@ static struct filling *group_of_run_set(struct grouping *grouping, const struct 
         filling->group.origin = (struct origin){&doubts->machines, run_set->host, run_set->batch};
     }
     const struct run_sets *run_sets = grouping->gathering->run_sets;
-    doubts_pool(doubts, &filling->pool, run_sets, (size_t)(run_set - run_sets->items));
+    doubts_pool(doubts, filling->pool, run_sets, (size_t)(run_set - run_sets->items));
     add_member(grouping, &filling->group.hosts, run_set->host);
     add_member(grouping, &filling->group.batches, run_set->batch);
     return filling;
@@ -150,12 +152,14 @@ static struct filling *group_of_row(struct grouping *grouping, const struct fill
     struct filling **found =
         shortcut(grouping, (uintptr_t)parent, (uintptr_t)row_keys, (uintptr_t)benchmark, &is_new);
     if (is_new && selection_accepts_row(grouping->gathering->selection, benchmark, row_keys)) {
-        struct pairs keys = parent->group.keys;
+        grouping->keys.count = 0;
+        FOR_EACH (key, &parent->group.keys)
+            *list_add(NULL, &grouping->keys) = *key;
         for (size_t i = 0; i < benchmark->keys.count; i++)
             if (benchmark->keys.items[i].place == AS_ROW_KEY)
-                add_key(grouping, &keys, benchmark->keys.items[i].name,
+                add_key(grouping, benchmark->keys.items[i].name,
                         pairs_get(row_keys, benchmark->keys.items[i].name));
-        *found = group_with(grouping, &keys, parent->group.role, parent);
+        *found = group_with(grouping, parent->group.role, parent);
     }
     return *found;
 }
@@ -169,7 +173,7 @@ static void count_run(struct grouping *grouping, struct filling *filling, const 
         : status == STATUS_SKIPPED ? &group->skipped
                                    : &group->failed);
     if (status == STATUS_OK)
-        doubts_count(&grouping->gathering->selection->doubts, &filling->pool,
+        doubts_count(&grouping->gathering->selection->doubts, filling->pool,
                      grouping->gathering->run_sets, block, run);
     if (grouping->gathering->query.keep_runs) {
         if (!group->runs.items) {
@@ -228,8 +232,7 @@ bool groups_gather(struct gathering *gathering, struct scan *scan)
     for (size_t i = 0; i < run_sets->count; i++)
         grouping.shows_role |= !run_sets->items[i].skipped && run_sets->items[i].role != ROLE_TIMED;
     grouping.of_run_set = memory_new(run_sets->count, sizeof *grouping.of_run_set);
-    for (size_t i = 0; !gathering->by_run && i < run_sets->count;
-         i++, arena_reset(&grouping.scratch)) {
+    for (size_t i = 0; !gathering->by_run && i < run_sets->count; i++) {
         if (run_sets->items[i].skipped)
             continue;
         grouping.of_run_set[i] = group_of_run_set(&grouping, &run_sets->items[i], NULL, NULL);
@@ -246,6 +249,7 @@ bool groups_gather(struct gathering *gathering, struct scan *scan)
         read_block(&grouping, block);
     free(grouping.of_run_set);
     free(grouping.targets.items);
+    free(grouping.keys.items);
     sampling_release(&grouping.sampling);
     names_release(&grouping.identities);
     names_release(&grouping.shortcuts);

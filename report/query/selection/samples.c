@@ -38,9 +38,16 @@ static struct sample *known_sample(struct sampling *sampling, struct filling *fi
 static size_t likely_sample_count(const struct selection *selection, const struct group *group,
                                   const struct stored_benchmark *benchmark)
 {
-    enum { USUAL_OF_ROWS = 4 };
-    size_t own =
-        group->parent ? USUAL_OF_ROWS : benchmark->metrics.count + selection->derivations.count;
+    enum { USUAL_OF_ROWS = 4, FEW_METRICS = 16 };
+    size_t own = benchmark->metrics.count;
+    if (group->parent && own > FEW_METRICS) {
+        own = USUAL_OF_ROWS;
+    } else if (group->parent) {
+        FOR_EACH (metric, &benchmark->metrics)
+            own -= !(metric->places & IN_ROWS);
+        own = MIN(own, USUAL_OF_ROWS);
+    }
+    own += selection->derivations.count + selection->aliases.count;
     return own < selection->metrics.count ? own : selection->metrics.count;
 }
 

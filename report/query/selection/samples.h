@@ -8,8 +8,8 @@
 struct filling {
     struct group group;
     struct pair *unsorted_keys; /* the group's, which order.c may replace */
-    struct pool pool;
-    size_t column; /* the one being read, from 1, and its sample */
+    struct pool *pool;          /* NULL for rows */
+    size_t column;              /* the one being read, from 1, and its sample */
     struct sample *sample;
     uint32_t next_sample; /* where the next column's is likely to be */
     uint32_t expected_runs;

@@ -7,7 +7,8 @@
 #include "store/lib/policy/policy.h"
 #include "store/lib/record/jsonl.h"
 
-enum { BLOCK_VALUE_LIMIT = 768 * 1024 };
+/* A report holds one block in memory at a time. */
+enum { BLOCK_VALUE_LIMIT = 768 * 1024, BLOCK_ROW_LIMIT = 32768 };
 
 static struct dataset *dataset(struct writer *writer, enum dataset_name name)
 {
@@ -114,7 +115,7 @@ static void end_block(struct writer *writer)
                                 writer->lowest_point,
                                 writer->highest_point};
     dataset_append(dataset(writer, BLOCKS), &entry, 1);
-    writer->block_runs = 0;
+    writer->block_runs = writer->block_rows = 0;
 }
 
 static void add_values(struct writer *writer, struct cell_values *cells, uint64_t owner,
@@ -199,7 +200,8 @@ static bool add_run(struct writer *writer, const struct run *run, struct error *
     texts_add(texts(writer, RUN_STDOUT), run->out.bytes, run->out.size);
     texts_add(texts(writer, RUN_STDERR), run->err.bytes, run->err.size);
     add_results(writer, number, &run->results);
-    if (++writer->block_runs == BLOCK_RUN_LIMIT ||
+    writer->block_rows += run->results.rows.count;
+    if (++writer->block_runs == BLOCK_RUN_LIMIT || writer->block_rows >= BLOCK_ROW_LIMIT ||
         writer->run_values.count + writer->row_values.count >= BLOCK_VALUE_LIMIT)
         end_block(writer);
     return true;

@@ -31,7 +31,7 @@ struct writer {
 
     struct strings correction_ids; /* by number, once a correction has been offered */
 
-    size_t block_runs;
+    size_t block_runs, block_rows;
     uint32_t lowest_point, highest_point;
     struct cell_values run_values, row_values;
     bool changed;

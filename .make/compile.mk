@@ -14,7 +14,7 @@ HDF5_LIBS ?= $(or $(call if_it_links,$(HDF5_ARCHIVE) -lsz),$(call package_librar
 HDF5_LIBS := $(HDF5_LIBS)
 JSON_LIBS := $(call package_libraries,json-c)
 BASE_LIBS := $(JSON_LIBS) $(call package_libraries,yaml-0.1) -lcsv -ldeflate -lm -ldl
-COLLECT_LIBS := $(call package_libraries,libpcre2-8) -lelf
+COLLECT_LIBS := $(call package_libraries,libpcre2-8) -lelf -lunistring
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
     -Wno-format-nonliteral -Wno-missing-field-initializers
@@ -51,7 +51,7 @@ endef
 
 .PHONY: always
 $(BUILD)/flags: always
-	@printf '#include <%s.h>\n' csv gelf hdf5 json-c/json libdeflate pcre2 yaml zlib | \
+	@printf '#include <%s.h>\n' csv gelf hdf5 json-c/json libdeflate pcre2 uninorm yaml zlib | \
 	    $(COMPILE) -DPCRE2_CODE_UNIT_WIDTH=8 -E -x c - >/dev/null || { NO_INSTALL=1 .make/need build; \
 	    echo 'A compiler or library is missing. `make packages` installs them with apt.' >&2; exit 2; }
 	$(call remember,$(COMPILE) $(LINK) $(HDF5_LIBS) $(JSON_LIBS))

@@ -65,6 +65,13 @@ int report_run_with(const struct invocation *invocation, const struct specificat
         sources.older = sources.store;
         sources.store = store_open(path, error);
     }
+    return report_run_on(invocation, sources, spec, query, output, context, error);
+}
+
+int report_run_on(const struct invocation *invocation, struct sources sources,
+                  const struct specification *spec, report_query *query, report_output *output,
+                  const void *context, struct error *error)
+{
     const struct result *result = NULL;
     if (sources.store && settle_filters(invocation, sources, spec, error))
         result = query(invocation->arena, sources, spec, error);

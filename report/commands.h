@@ -23,6 +23,10 @@ typedef const struct result *report_query(struct arena *arena, struct sources so
 int report_run_with(const struct invocation *invocation, const struct specification *spec,
                     report_query *query, report_output *output, const void *context,
                     struct error *error);
+/* The same on stores that are open, and which it closes. */
+int report_run_on(const struct invocation *invocation, struct sources sources,
+                  const struct specification *spec, report_query *query, report_output *output,
+                  const void *context, struct error *error);
 void warn_of_idle_naming(struct arena *arena, struct store *store,
                          const struct specification *spec);
 void warnings_print(const struct selection *selection);

@@ -1,11 +1,27 @@
 #include "report/commands.h"
+#include "report/files/result_files.h"
 #include "report/query/contrast/gate.h"
 #include "store/lib/system/message.h"
+
+struct compare_flags {
+    struct spec_flags spec;
+    struct file_flags files;
+};
+
+static bool has_result_file(const struct strings *paths)
+{
+    return paths->count == 2 &&
+           (is_result_file(paths->items[0]) || is_result_file(paths->items[1]));
+}
 
 static bool check_usage(const struct invocation *invocation, struct error *error)
 {
     const struct spec_flags *flags = invocation->settings;
     const struct gate *gate = &flags->plain.gate;
+    const char *file_flag = file_flags_given(&((const struct compare_flags *)flags)->files);
+    if (file_flag && !has_result_file(&invocation->operands))
+        return error_set(error, "--%s says how to read result files, and a store is read already",
+                         file_flag);
     if (invocation->operands.count == 2 && (flags->baseline || flags->candidate))
         return error_set(error, "with two stores the first is the baseline; remove --baseline and "
                                 "--candidate, or merge the stores");
@@ -74,6 +90,19 @@ int print_verdicts(const void *context, const struct result *result, struct erro
     return status;
 }
 
+static int compare_files(const struct invocation *invocation, struct specification *spec,
+                         struct error *error)
+{
+    const struct compare_flags *flags = invocation->settings;
+    struct sources sources;
+    if (result_files_open(invocation->arena, &invocation->operands, &flags->files, &sources,
+                          &spec->scope.pool, error))
+        return report_run_on(invocation, sources, spec, query_run, print_verdicts, NULL, error);
+    store_close(sources.store);
+    store_close(sources.older);
+    return EXIT_NOT_DONE;
+}
+
 static int compare(const struct invocation *invocation, struct error *error)
 {
     struct specification spec;
@@ -85,6 +114,8 @@ static int compare(const struct invocation *invocation, struct error *error)
     if (!report_specify(invocation, SUBJECT_CONTRASTS, &spec, error))
         return EXIT_NOT_DONE;
     specify_verdicts(&spec);
+    if (has_result_file(&invocation->operands))
+        return compare_files(invocation, &spec, error);
     return report_run(invocation, &spec, print_verdicts, NULL, error);
 }
 
@@ -101,11 +132,13 @@ static const struct flag flags[] = {
 
 const struct command compare_command = {
     .name = "compare",
-    .summary = "set targets, commits, builds or two stores against a baseline",
+    .summary = "set targets, commits, builds or two files against a baseline",
     .usage = "[FILE] --baseline KEY=VALUE [options]\nOLD NEW [options]",
     .description =
         "Gives for each point and metric the ratio with its 95% interval, an adjusted p and a "
         "verdict: better, worse, same, changed, unclear, too_few_runs, missing or failed.\n\n"
+        "OLD and NEW are two stores, or two result files of any format that `pb-collect import` "
+        "reads.\n\n"
         "A gate judges the metrics that the campaign declared or parsed, else wall_time, and any "
         "that a flag or the policy names.\n\n"
         "With --sequential it judges pairs of runs, as `pb-collect check` does. The verdict within "
@@ -113,7 +146,8 @@ const struct command compare_command = {
     .examples = "pb-report compare results.h5 --baseline target=glibc\n"
                 "pb-report compare results.h5 --baseline commit=3f9a --gate --threshold 3% "
                 "--format markdown\n"
-                "pb-report compare old.h5 new.h5",
+                "pb-report compare old.h5 new.h5\n"
+                "pb-report compare old.txt new.txt --gate",
     .groups = (const struct flag_group[]){{"Comparison", baseline_flags},
                                           {NULL, judging_flags},
                                           {NULL, overall_flags},
@@ -122,8 +156,10 @@ const struct command compare_command = {
                                           {"Output", table_flags},
                                           {NULL, pivot_flags},
                                           {NULL, naming_flags},
+                                          {"Result files", file_flags,
+                                           offsetof(struct compare_flags, files)},
                                           {0}},
-    .settings_size = sizeof(struct spec_flags),
+    .settings_size = sizeof(struct compare_flags),
     .most_operands = 2,
     .run = compare,
 };

@@ -42,6 +42,8 @@ static bool choose_runs(struct excluding *excluding, struct store *store, const 
     for (const struct block *block; (block = scan_next(scan));) {
         for (size_t i = 0; i < block->count; i++) {
             const struct run_set *run_set = &scan_run_sets(scan)->items[block->run_set[i]];
+            if (text_equal(run_set->excluded, REPLACED_REASON))
+                continue;
             excluding->matched += passes[block->first + i];
             bool is_excluded = run_set->excluded != NULL;
             if (!passes[block->first + i] || is_excluded != excluding->correction.undo)

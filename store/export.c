@@ -16,11 +16,13 @@ static int export_records(const struct invocation *invocation, struct error *err
                                          .purpose = flags->current ? FOR_REPORTS : FOR_COPYING};
     struct store *store = NULL;
     uint64_t runs = 0;
-    bool done = filters_parse(invocation->arena, &flags->where, &selection.where, error) &&
-                (store = store_open(store_operand(invocation), error)) &&
-                record_selection_settle(invocation->arena, &selection,
-                                        (struct filtered_stores){&store, 1}, error) &&
-                records_print(store, selection, &runs, error);
+    if (filters_parse(invocation->arena, &flags->where, &selection.where, error))
+        store = store_open(store_operand(invocation), error);
+    /* Our own programs need no note about a filter that leaves nothing out. */
+    bool done =
+        store && (invocation->has_caller ? record_selection_check : record_selection_settle)(
+                     invocation->arena, &selection, (struct filtered_stores){&store, 1}, error);
+    done = done && records_print(store, selection, &runs, error);
     store_close(store);
     if (done && !runs && !invocation->has_caller)
         message_warning("no run of %s was exported%s; `pb-store list %s` shows what it has",

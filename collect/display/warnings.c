@@ -1,5 +1,6 @@
 #include "collect/display/warnings.h"
 
+#include "collect/parse/extraction.h"
 #include "collect/process/outcome.h"
 #include "store/lib/base/names.h"
 #include "store/lib/notation/number.h"
@@ -31,8 +32,8 @@ void warn_about_machine(const struct pairs *facts)
                         governor);
 }
 
-/* Each failure is told once, however many runs have it. */
-static void warn_about_results(const struct run *run, const char *lines)
+/* Each line is told once, however many runs have it. */
+static void warn_about_results(const struct run *run, const char *lead, const char *lines)
 {
     static struct names told;
     struct strbuf text = {0};
@@ -40,7 +41,7 @@ static void warn_about_results(const struct run *run, const char *lines)
         length = strcspn(lines, "\n");
         strbuf_set_length(&text, 0);
         point_describe(&run->point, &text);
-        strbuf_format(&text, " reports a failed result: %.*s", (int)length, lines);
+        strbuf_format(&text, "%s: %.*s", lead, (int)length, lines);
         if (names_insert(&told, text.text))
             message_warning("%s%s", text.text,
                             told.count == RESULTS_TOLD ? ". Further ones are only stored" : "");
@@ -61,7 +62,9 @@ void warn_about_run(const struct run *run)
     for (size_t i = 0; i < run->notes.count; i++) {
         const char *note = run->notes.items[i].name;
         if (run->status == STATUS_OK && text_equal(note, FAILED_RESULT_NOTE)) {
-            warn_about_results(run, run->notes.items[i].value);
+            warn_about_results(run, " reports a failed result", run->notes.items[i].value);
+        } else if (run->status == STATUS_OK && text_equal(note, DOUBTS_NOTE)) {
+            warn_about_results(run, "", run->notes.items[i].value);
         } else if (!said_left && text_equal(note, LEFT_BEHIND_NOTE)) {
             said_left = true;
             message_warning(

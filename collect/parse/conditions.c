@@ -22,8 +22,9 @@ static struct condition *find(struct conditions *conditions, enum reach reach,
 /* A key holds in the whole benchmark, so that its targets can still be compared. */
 static void make_key(struct conditions *conditions, const struct point *point, const char *name)
 {
-    find(conditions, OF_BENCHMARK, point, name)->is_key = true;
-    conditions->any_key = true;
+    struct condition *whole = find(conditions, OF_BENCHMARK, point, name);
+    conditions->key_count += !whole->is_key;
+    whole->is_key = true;
 }
 
 void conditions_see(struct conditions *conditions, const struct point *point,
@@ -52,6 +53,9 @@ void conditions_see_stored(struct conditions *conditions, const struct run *run)
 {
     SCOPED(arena) scratch = {0};
     char *lines = arena_text(&scratch, pairs_get(&run->notes, CONDITIONS_NOTE));
+    /* A table's swept column is a key outright, and stays one where a later table has one value. */
+    for (size_t i = 0; !lines && i < run->point.args.count; i++)
+        make_key(conditions, &run->point, run->point.args.items[i].name);
     for (const char *line; lines && (line = strsep(&lines, "\n"));) {
         struct pair pair;
         if (!pair_parse(&scratch, line, &pair))
@@ -71,6 +75,10 @@ void conditions_see_stored(struct conditions *conditions, const struct run *run)
 static bool needs_key(struct conditions *conditions, const struct point *point,
                       const struct pair *pair)
 {
+    if (strings_contain(&conditions->named, pair->name))
+        return true;
+    if (!conditions->key_count)
+        return false;
     struct condition whole = *find(conditions, OF_BENCHMARK, point, pair->name);
     const char *unkeyed = find(conditions, OF_POINT, point, pair->name)->unkeyed;
     return whole.is_key && !text_equal(unkeyed ? unkeyed : whole.unkeyed, pair->value);
@@ -95,7 +103,7 @@ struct pairs conditions_apply(struct conditions *conditions, struct arena *arena
 {
     struct pairs keys = {0};
     FOR_EACH (pair, stated) {
-        if (!conditions->any_key || !needs_key(conditions, &run->point, pair))
+        if (!needs_key(conditions, &run->point, pair))
             continue;
         const char *name = key_name(arena, run, pair);
         if (!pairs_have(&run->point.labels, name))

@@ -17,9 +17,10 @@ struct condition {
 
 /* A zeroed one is empty. */
 struct conditions {
-    struct names places; /* a condition's name with a point, or with a benchmark */
+    struct strings named; /* those that the user wants as keys in any case */
+    struct names places;  /* a condition's name with a point, or with a benchmark */
     LIST_OF(struct condition);
-    bool any_key;
+    size_t key_count;
     struct strbuf place;
     struct arena arena;
 };

@@ -1,12 +1,8 @@
 #include "collect/parse/extraction.h"
 
-#include "collect/parse/conditions.h"
 #include "collect/parse/text/naming.h"
 #include "store/lib/base/utf8.h"
 #include "store/lib/record/builtin.h"
-
-/* The note on a run whose output leaves doubts about how it was read. */
-#define DOUBTS_NOTE "reading"
 
 /* These keep the note within what a record can hold. */
 enum { NOTE_LIMIT = RECORD_VALUE_LIMIT / 2, MESSAGE_LIMIT = 500 };
@@ -180,6 +176,22 @@ static bool add_run(struct extraction *extraction, const struct run *run, struct
     return done;
 }
 
+/* A generic format only guesses at conditions, and a campaign's rules speak of plain metrics. */
+static void watch_conditions(struct extraction *extraction, const struct run *run)
+{
+    struct reading *reading = &extraction->reading;
+    FOR_EACH (condition, &reading->conditions) {
+        size_t keys_before = extraction->conditions.key_count;
+        conditions_see(&extraction->conditions, &run->point,
+                       &(struct pairs){.items = condition, .count = 1});
+        if (extraction->conditions.key_count > keys_before)
+            reading_warn(reading,
+                         "results are not kept apart though a field differs between them; if they "
+                         "should be, name it in `keys` under parse",
+                         condition->name);
+    }
+}
+
 static bool take(void *context, const struct run *read, struct error *error)
 {
     struct extraction *extraction = context;
@@ -188,7 +200,9 @@ static bool take(void *context, const struct run *read, struct error *error)
     struct run run = *read;
     if (reading->format->benchmark_names != NAMES_RESULT)
         run.point.benchmark = NULL;
-    if (!reading->conditions.count && !extraction->held.count)
+    if (reading->format->is_generic)
+        watch_conditions(extraction, &run);
+    if (reading->format->is_generic || (!reading->conditions.count && !extraction->held.count))
         return add_run(extraction, &run, error);
     if (extraction->held.count == OUTPUT_ROWS_LIMIT)
         return error_set(error, "there are more results than the limit of %d", OUTPUT_ROWS_LIMIT);
@@ -204,11 +218,11 @@ static bool take(void *context, const struct run *read, struct error *error)
 
 static bool add_held(struct extraction *extraction, struct error *error)
 {
-    SCOPED(conditions) conditions = {0};
+    struct conditions *conditions = &extraction->conditions;
     FOR_EACH (held, &extraction->held)
-        conditions_see(&conditions, &held->run.point, &held->conditions);
+        conditions_see(conditions, &held->run.point, &held->conditions);
     FOR_EACH (held, &extraction->held) {
-        conditions_apply(&conditions, &extraction->arena, &held->run, &held->conditions);
+        conditions_apply(conditions, &extraction->arena, &held->run, &held->conditions);
         if (!add_run(extraction, &held->run, error))
             return false;
     }
@@ -337,5 +351,6 @@ void extraction_release(struct extraction *extraction)
 {
     if (extraction->reading.format)
         reading_release(&extraction->reading);
+    conditions_release(&extraction->conditions);
     arena_release(&extraction->arena);
 }

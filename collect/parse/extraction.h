@@ -2,9 +2,13 @@
 #ifndef PB_PARSE_EXTRACTION_H
 #define PB_PARSE_EXTRACTION_H
 
+#include "collect/parse/conditions.h"
 #include "collect/parse/reading/reading.h"
 #include "collect/parse/reading/repeats.h"
 #include "collect/parse/rules.h"
+
+/* The note on a run whose output leaves doubts about how it was read. Each has a line. */
+#define DOUBTS_NOTE "reading"
 
 /* A result that waits until the whole output has shown which of its conditions are keys. */
 struct held_run {
@@ -20,6 +24,7 @@ struct extraction {
     struct repeats own; /* the values that belong to no row */
     struct pairs notes;
     LIST(struct held_run) held;
+    struct conditions conditions;
     size_t given;
     struct strings failures; /* a line for each result that the output itself calls failed */
     size_t failure_bytes;

@@ -129,6 +129,7 @@ bool result_file_open(struct result_file *file, const char *path, const char *fo
     /* The contents are read more than once. */
     bool regular = fstat(source, &facts) == 0 && S_ISREG(facts.st_mode);
     *file = (struct result_file){standard ? "standard input" : path};
+    file->is_stream = standard || !regular;
     file->descriptor = regular ? source : lines_stage(source, file->name, FILE_LINE_LIMIT, error);
     bool done = file->descriptor >= 0 && (descriptor_hash(file->descriptor, &hasher) ||
                                           error_system(error, "cannot read %s", file->name));

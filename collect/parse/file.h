@@ -11,6 +11,7 @@ struct result_file {
     struct hash contents;
     const struct format *format;
     bool is_guessed, is_prefixed; /* as in a reading */
+    bool is_stream;               /* it cannot be opened a second time */
     size_t indent;
 };
 

@@ -22,10 +22,12 @@ void units_enter(struct units *units, const char *benchmark, const struct meanin
         unit_of(units, benchmark, &stored->items[i]);
 }
 
-static bool take_benchmark(void *units, const struct tally_benchmark *stored, struct error *error)
+static bool take_benchmark(void *context, const struct tally_benchmark *stored, struct error *error)
 {
+    struct units *units = context;
     (void)error;
-    units_enter(units, stored->name, &stored->meanings);
+    if (!units->forgotten || names_find(units->forgotten, stored->name) == NAME_ABSENT)
+        units_enter(units, stored->name, &stored->meanings);
     return true;
 }
 

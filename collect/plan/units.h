@@ -10,7 +10,8 @@
 
 /* A zeroed one knows of no metric. */
 struct units {
-    struct names metrics; /* each with its benchmark */
+    const struct names *forgotten; /* benchmarks of the store that do not count; may be NULL */
+    struct names metrics;          /* each with its benchmark */
     LIST_OF(const char *);
     struct strbuf key;
     struct arena arena;

@@ -255,8 +255,9 @@ static void remark_on_directions(const struct contrasts *contrasts, struct strin
                 arena_format(
                     arena,
                     "%s changed, but nothing says whether lower or higher is better. Give its rule "
-                    "`better: lower` or `better: higher`, or judge other metrics by naming them.",
-                    metric));
+                    "`better: lower` or `better: higher`, import it with `--unit %s=lower` or "
+                    "`=higher`, or judge other metrics by naming them.",
+                    metric, metric));
 }
 
 static void remark_on_gaps(const struct contrasts *contrasts, struct strings *remarks)
@@ -287,6 +288,42 @@ static void remark_on_gaps(const struct contrasts *contrasts, struct strings *re
                          contrasts->compared, plural(contrasts->compared), contrasts->runs_needed));
 }
 
+/* The first line that only the baseline has, or only the candidate; or NULL. */
+static const struct contrast *first_one_sided(const struct contrasts *contrasts, bool is_baseline)
+{
+    FOR_EACH (line, &contrasts->lines)
+        if (!line->before.group != is_baseline && !line->after.group == is_baseline)
+            return line;
+    return NULL;
+}
+
+/* Imports name benchmarks after their files, and Go names them after its number of CPUs. */
+static void remark_on_names(const struct contrasts *contrasts, struct strings *remarks)
+{
+    struct arena *arena = contrasts->selection->arena;
+    const struct contrast *gone = first_one_sided(contrasts, true);
+    const struct contrast *added = first_one_sided(contrasts, false);
+    if (contrasts->compared || !gone || !added)
+        return;
+    const char *older = pairs_get(&gone->keys, "benchmark"),
+               *newer = pairs_get(&added->keys, "benchmark");
+    if (!older || !newer || text_equal(older, newer))
+        return;
+    size_t stem = go_stem_length(older);
+    if (stem == go_stem_length(newer) && strncmp(older, newer, stem) == 0)
+        strings_add_format(
+            arena, remarks,
+            "%s and %s differ only in Go's number of CPUs. To match them, import both "
+            "files again with `--keys " GO_PROCS_KEY "`, and compare with `--pool " GO_PROCS_KEY
+            "`.",
+            older, newer);
+    else
+        strings_add_format(arena, remarks,
+                           "Nothing is on both sides. If %s and %s are one benchmark, import both "
+                           "files again with the same `-b NAME`, or use `pb-store rename`.",
+                           older, newer);
+}
+
 struct strings verdicts_remarks(const struct contrasts *contrasts)
 {
     struct strings remarks = {0};
@@ -294,6 +331,7 @@ struct strings verdicts_remarks(const struct contrasts *contrasts)
     remark_on_directions(contrasts, &remarks);
     remark_on_open(contrasts, &remarks);
     remark_on_gaps(contrasts, &remarks);
+    remark_on_names(contrasts, &remarks);
     return remarks;
 }
 

@@ -9,6 +9,28 @@
 
 enum { REFUSALS_SHOWN = 5 };
 
+/* Reports would show " loop " and "loop" alike. */
+static void warn_of_blanks(struct intake *intake, const char *what, const char *name)
+{
+    if (intake->has_warned || !name || !*name || (*name != ' ' && !text_ends_with(name, " ")))
+        return;
+    intake->has_warned = true;
+    message_warning(
+        "the %s \"%.100s\" starts or ends with a space, and so differs from one without; "
+        "`pb-store rename` can mend that",
+        what, name);
+}
+
+static void check_names(struct intake *intake, const struct point *point)
+{
+    warn_of_blanks(intake, "benchmark", point->benchmark);
+    warn_of_blanks(intake, "target", point->target);
+    FOR_EACH (argument, &point->args)
+        warn_of_blanks(intake, argument->name, argument->value);
+    FOR_EACH (label, &point->labels)
+        warn_of_blanks(intake, label->name, label->value);
+}
+
 enum write_result intake_add(struct intake *intake, const struct record *record,
                              struct error *error)
 {
@@ -58,6 +80,9 @@ static bool take_line(struct intake *intake, const char *name, const struct pars
         error_write(error, "%s", line->fault);
     else
         result = add_line(intake, line, error);
+    /* A campaign's runs have a batch, and come in many commits. */
+    if (result == WRITE_ADDED && line->record.kind == RECORD_RUN && !line->record.run.batch)
+        check_names(intake, &line->record.run.point);
     if (result != WRITE_REFUSED)
         return result != WRITE_FAILED;
     if (intake->reply) {

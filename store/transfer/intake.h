@@ -18,6 +18,7 @@ struct intake {
     uint64_t added, known; /* runs */
     uint64_t refused;
     struct reply *reply; /* may be NULL */
+    bool has_warned;
 };
 
 /* As writer_add, and counts the runs. */

@@ -3,18 +3,72 @@
 # A file that is imported a second time: unchanged, grown, or read in another way.
 load common
 
-@test "a file that now gives other values or keys is refused, and the remedy works" {
-    printf 'name;size;v\na;1;1,234\n' >x.csv
+@test "a file that is read with other options replaces its earlier reading" {
+    printf 'name;k;v\na;1;1,234\n' >x.csv
+    pb-collect import -q x.csv --decimal point
     pb-collect import -q x.csv --decimal point --unit v=s
+    equal "$(figure n v) $(figure mean v) $(figure unit v)" "1 1234 s"
+    contains "$(pb-collect import x.csv --decimal comma --unit v=MB 2>&1)" "replaces 1 run"
+    equal "$(figure n v) $(figure mean v) $(figure unit v)" "1 1234000 B"
+    pb-collect import -q x.csv --decimal point --keys name,k
+    equal "$(figure k v) $(figure mean v) $(figure unit v)" "1 1234 "
     pb-collect import -q x.csv --decimal point --unit v=s
-    for flags in 'point --unit v=ms' 'comma --unit v=s' 'point --unit v=s --keys name,size'; do
-        # shellcheck disable=SC2086 # several flags
-        refused "--drop benchmark=x" pb-collect import x.csv --decimal $flags
+    equal "$(figure n v) $(figure mean v) $(figure unit v)" "1 1234 s"
+    lacks "$(pb-collect import x.csv --decimal point --unit v=s 2>&1)" replaces
+    lacks "$(pb-report results.h5 2>&1)" excluded
+    pb-store verify results.h5
+}
+
+@test "replaced runs stay out in a copy of the store, and after an exclusion is undone" {
+    printf 'name,v\na,1\na,3\n' >x.csv
+    pb-collect import -q x.csv
+    pb-store exclude results.h5 --where v=3 --why odd
+    contains "$(pb-collect import x.csv --unit v=ms 2>&1)" "1 of the replaced runs had been excluded"
+    pb-store exclude results.h5 --undo
+    pb-store export results.h5 | pb-store append copy.h5
+    mv copy.h5 results.h5
+    pb-collect import -q x.csv --unit v=ms
+    equal "$(figure n v) $(figure mean v)" "2 0.002"
+}
+
+@test "a unit changes only for all of a metric's files at once" {
+    printf 'name,v\na,1\n' >x.csv
+    printf 'name,v\na,3\n' >y.csv
+    pb-collect import -q x.csv y.csv -b b
+    refused "import all of their files together" pb-collect import x.csv -b b --unit v=ms
+    equal "$(figure mean v)" 2
+    pb-collect import -q x.csv y.csv -b b --unit v=ms
+    equal "$(figure n v) $(figure mean v)" "2 0.002"
+}
+
+@test "a direction alone takes effect, and --benchmark corrects the file's name" {
+    printf 'name,v\na,1\n' >x.csv
+    pb-collect import -q x.csv
+    for better in higher lower; do
+        pb-collect import -q x.csv --unit v=$better
+        equal "$(pb-store export --current results.h5 | jq -r '.units.v.better // empty')" $better
     done
-    equal "$(figure n v) $(figure mean v)" "1 1234"
-    pb-store merge new.h5 results.h5 --drop benchmark=x && mv new.h5 results.h5
-    pb-collect import -q x.csv --decimal comma --unit v=s
-    equal "$(figure n v) $(figure mean v)" "1 1.234"
+    pb-collect import -q x.csv -b sort
+    equal "$(figure benchmark v)" sort
+}
+
+@test "a metric that a store has without a unit gets none from its name" {
+    echo '{"benchmark":"x","args":{"name":"a"},"metrics":{"time_ms":4}}' | pb-store append results.h5
+    printf 'name,time_ms\na,6\n' >x.csv
+    contains "$(pb-collect import -q x.csv 2>&1)" "time_ms gets no unit"
+    equal "$(figure mean time_ms)" 5
+}
+
+@test "a renamed file is known, and a grown one corrects a run that was cut short" {
+    printf '# OSU MPI Latency Test\n# Size Latency (us)\n8 1\n' >a.txt
+    pb-collect import -q a.txt
+    echo '16 2' >>a.txt
+    pb-collect import -q a.txt
+    equal "$(figure n latency)" "1 1"
+    printf 'name,v\na,1\n' | tee x.csv >y.csv
+    pb-collect import -q x.csv
+    pb-collect import -q y.csv
+    equal "$(figure benchmark v)" x
 }
 
 @test "of a file that has grown, only the new runs are stored" {
@@ -28,7 +82,8 @@ load common
         equal "$(figure n v) $(figure mean v)" "5 3"
     done
     echo a,4 >>x.csv
-    refused "imported before" pb-collect import x.csv -l night=1 --unit v=ms
+    equal "$(pb-collect import -q x.csv -l night=1 --unit v=ms 2>&1)" ""
+    equal "$(figure n v) $(figure max v)" "6 0.009"
 }
 
 @test "a file that begins like another is stored whole under another benchmark or label" {

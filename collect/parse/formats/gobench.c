@@ -3,6 +3,7 @@
 
 #include "collect/parse/reading/figures.h"
 #include "collect/parse/reading/reading.h"
+#include "collect/parse/text/naming.h"
 #include "store/lib/notation/number.h"
 
 enum { WORDS_LIMIT = 200, LABELS_LIMIT = 100, PACKAGES_LIMIT = 10000 };
@@ -27,6 +28,12 @@ static struct meaning meaning_of(struct reading *reading, const char *unit)
         return (struct meaning){"allocs_per_op", NULL, BETTER_LOWER};
     const char *dash = strrchr(unit, '-'), *physical = dash ? dash + 1 : unit;
     struct meaning meaning = meaning_in(unit, unit_is_known(physical) ? physical : NULL);
+    /* In ns/byte the time is a cost. */
+    const char *above = arena_bytes(&reading->scratch, physical, strcspn(physical, "/"));
+    if (text_equal(unit_conversion(above).base, "s"))
+        meaning.better = BETTER_LOWER;
+    else if (!meaning.better)
+        meaning.better = name_direction(unit, meaning.unit);
     const char *said = pairs_get(&((struct gobench *)reading->state)->directions, unit);
     if (said)
         direction_parse(said, &meaning.better);
@@ -47,10 +54,21 @@ static void read_configuration(struct reading *reading, char *line)
                   arena_text(&reading->arena, text_trim(line + length + 1)));
 }
 
+/* Where GOMAXPROCS is 1, a name has no ending. */
+static void split_off_procs(struct arena *arena, struct point *point)
+{
+    const char *name = point->benchmark;
+    size_t length = go_stem_length(name);
+    pairs_set(arena, &point->args, GO_PROCS_KEY, name[length] ? name + length + 1 : "1");
+    point->benchmark = arena_bytes(arena, name, length);
+}
+
 static bool give(struct reading *reading, struct run *run, const char *name, struct error *error)
 {
     const struct gobench *gobench = reading->state;
     run->point.benchmark = name;
+    if (strings_contain(&reading->options.keys, GO_PROCS_KEY))
+        split_off_procs(&reading->scratch, &run->point);
     if (gobench->time)
         moment_parse(gobench->time, &run->start);
     FOR_EACH (label, &gobench->labels)

@@ -13,14 +13,15 @@ struct reading;
 
 /* What a file or an output does not say about itself. Zeroed, everything is inferred. */
 struct read_options {
-    struct strings keys;    /* the columns or fields that tell results apart */
-    struct strings columns; /* the header of a table that has none */
-    struct pairs units;     /* by metric, for a table's columns that name none */
-    const char *delimiter;  /* one character, or "tab" */
-    const char *decimal;    /* "point" or "comma" */
-    const char *dates;      /* "day-first" or "month-first" */
-    bool each_repetition;   /* repetitions within a process are runs of their own */
-    bool as_record;         /* JSON may have the results and units of a run record */
+    struct strings keys;      /* the columns or fields that tell results apart */
+    struct strings columns;   /* the header of a table that has none */
+    struct pairs units;       /* by metric, for those that name none */
+    struct strings unguessed; /* metrics that get no unit from their names */
+    const char *delimiter;    /* one character, or "tab" */
+    const char *decimal;      /* "point" or "comma" */
+    const char *dates;        /* "day-first" or "month-first" */
+    bool each_repetition;     /* repetitions within a process are runs of their own */
+    bool as_record;           /* JSON may have the results and units of a run record */
 };
 
 /* What the benchmark of a format's runs stands for. */
@@ -36,10 +37,9 @@ struct format {
     const char *signature;
 
     /* Traits. Shared code asks for these, and never which format it has. */
-    bool is_generic;          /* it fits any program, so it is tried last and guesses at meanings */
-    bool matches_tables;      /* a table may fit the signature, so --keys and --columns win */
-    bool matches_records;     /* run records fit the signature, and are refused unless --as asks */
-    bool numbers_may_be_keys; /* a key that holds numbers is taken for a metric without --keys */
+    bool is_generic;      /* it fits any program, so it is tried last and guesses at meanings */
+    bool matches_tables;  /* a table may fit the signature, so --keys and --columns win */
+    bool matches_records; /* run records fit the signature, and are refused unless --as asks */
     enum benchmark_names benchmark_names;
     const char *target_key; /* the key for a target that --target displaces; or NULL */
     const char *own_metric; /* a copy of another metric; in a campaign the run's, unless a detail */

@@ -31,6 +31,8 @@ static const char times[] = " time latency lat duration elapsed runtime walltime
                       "workers clients connections concurrency parallelism cores cpus gpus "
                       "batchsize blocksize bs iodepth dim dimension producers consumers ",
                   sizes[] = " size bytes length len elements items rows depth width ",
+                  outcomes[] = " mem memory rss heap stack peak max min avg mean total used output "
+                               "compressed binary code read written sent received ",
                   counters[] = " run rep repeat repetition iter iteration trial sample seq seed "
                                "attempt id idx index no nr pass epoch step ";
 
@@ -183,12 +185,51 @@ enum direction name_direction(const char *name, const char *unit)
         return BETTER_UNKNOWN;
     if (has_any(&words, allocations))
         return BETTER_LOWER;
+    /* A throughput in MB is per some time that goes unsaid. */
+    if (is_in(last, rates) && text_equal(unit_conversion(unit).base, "B"))
+        return BETTER_HIGHER;
     if (unit_usual_direction(unit))
         return unit_usual_direction(unit);
     if (is_rate || is_in(last, rates) || (has_any(&words, rates) && is_amount(last)))
         return BETTER_HIGHER;
     return !unit && (is_in(last, times) || is_in(last, " kb mb gb ")) ? BETTER_LOWER
                                                                       : BETTER_UNKNOWN;
+}
+
+bool name_is_per_second(const char *name)
+{
+    struct words words = words_before_statistics(name);
+    return per_second_length(&words) > 0;
+}
+
+bool name_is_measured(const char *name)
+{
+    struct words words = words_of(name);
+    return name_direction(name, NULL) || name_is_adverse(name) || has_any(&words, times) ||
+           has_any(&words, durations) || has_any(&words, outcomes) ||
+           plain_unit(from_end(&words, 0)) || is_statistic(from_end(&words, 0)) ||
+           has_any(&words, " count cycles instructions ops calls hits ");
+}
+
+bool name_is_given(const char *name)
+{
+    enum name_role role = name_role(name);
+    return role != NAME_OF_OTHER && role != NAME_OF_STATISTIC;
+}
+
+bool name_takes_plain_unit(const char *name)
+{
+    struct words words = words_of(name);
+    for (size_t i = 0; i < words.count; i++)
+        if (!is_statistic(words.items[i]) && !is_in(words.items[i], " values samples "))
+            return false;
+    return words.count && !has_any(&words, " cv variance variation ");
+}
+
+bool name_is_id(const char *name)
+{
+    struct words words = words_of(name);
+    return name_role(name) == NAME_OF_COUNTER || is_in(from_end(&words, 0), " uuid guid pid ");
 }
 
 enum name_role name_role(const char *name)
@@ -211,6 +252,8 @@ enum name_role name_role(const char *name)
     if (has_any(&words, " size ") && is_in(first, " batch block buffer message msg chunk input "
                                                   "problem array matrix payload window "))
         return NAME_OF_SETTING;
+    if (words.count > 1 && has_any(&words, outcomes) && !is_statistic(last))
+        return NAME_OF_OTHER;
     if (is_in(last, sizes) || is_in(first, " size ") || is_in(last, settings))
         return NAME_OF_SIZE;
     return is_statistic(last) ? NAME_OF_STATISTIC : NAME_OF_OTHER;

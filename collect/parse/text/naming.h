@@ -8,6 +8,16 @@
 const char *name_unit(struct arena *arena, const char *name);
 /* For a metric whose file gives no direction. `unit` is the one that it has, or NULL. */
 enum direction name_direction(const char *name, const char *unit);
+/* As "Transfer/sec" does. */
+bool name_is_per_second(const char *name);
+/* Whether it says that the values were measured, as time, ops_per_sec and cache_misses do. */
+bool name_is_measured(const char *name);
+/* Whether it says that they were not: it is of a setting, a size, a percentile or a counter. */
+bool name_is_given(const char *name);
+/* Whether a field that is called just `unit` speaks of it, as of score, mean and stddev. */
+bool name_takes_plain_unit(const char *name);
+/* Whether its values differ from run to run only to identify them. */
+bool name_is_id(const char *name);
 /* Whether it counts something unwelcome, so that a higher rate of it is not better. */
 bool name_is_adverse(const char *name);
 

@@ -1,6 +1,7 @@
 /* Stores a correction, and works out the points and contexts that it gives its runs. */
 #include "store/lib/hdf5/details.h"
 #include "store/lib/hdf5/writing.h"
+#include "store/lib/record/builtin.h"
 #include "store/lib/record/jsonl.h"
 
 /* A change to one pair of some runs' points or contexts. */
@@ -198,6 +199,56 @@ static bool rename_benchmark(struct writer *writer, const struct change *change,
     return true;
 }
 
+static void forget_meanings(struct writer *writer, uint32_t number)
+{
+    struct texts *names = &writer->container->texts[BENCHMARKS];
+    struct open_benchmark *benchmark =
+        writer_benchmark(writer, texts_get(names, number, &writer->scratch, NULL));
+    FOR_EACH (metric, &benchmark->schema.metrics) {
+        const struct meaning *builtin = builtin_find(metric->meaning.metric);
+        metric->meaning = builtin ? *builtin : (struct meaning){.metric = metric->meaning.metric};
+        metric->places = 0;
+    }
+    benchmark->changed = true;
+}
+
+/* Where an import replaces all runs of a benchmark, their successors may have other units. */
+static void free_emptied_benchmarks(struct writer *writer, const struct run_numbers *replaced)
+{
+    struct container *container = writer->container;
+    struct arena *arena = &writer->scratch;
+    uint64_t run_count = dataset_count(&container->datasets[RUNS_POINT]);
+    uint64_t point_count = dataset_count(&container->datasets[POINT_BENCHMARKS]);
+    uint64_t context_count = texts_count(&container->texts[CONTEXTS]);
+    uint64_t benchmark_count = texts_count(&container->texts[BENCHMARKS]);
+    uint32_t *points = arena_new(arena, run_count, sizeof *points);
+    uint32_t *contexts = arena_new(arena, run_count, sizeof *contexts);
+    uint32_t *owners = arena_new(arena, point_count, sizeof *owners);
+    bool *counts = arena_new(arena, context_count, sizeof *counts);
+    bool *is_settled = arena_new(arena, benchmark_count + 1, sizeof *is_settled);
+    corrected_read(container, RUNS_POINT, 0, run_count, points);
+    corrected_read(container, RUNS_CONTEXT, 0, run_count, contexts);
+    dataset_read(&container->datasets[POINT_BENCHMARKS], 0, point_count, owners);
+    for (uint64_t i = 0; i < context_count; i++) {
+        struct pairs context = texts_get_pairs(&container->texts[CONTEXTS], i, arena);
+        counts[i] = !pairs_get(&context, CONTEXT_EXCLUDED);
+    }
+    /* In a damaged file, a number may point anywhere. */
+    uint32_t *benchmarks = arena_new(arena, run_count, sizeof *benchmarks);
+    for (uint64_t i = 0; i < run_count; i++) {
+        uint64_t owner = points[i] < point_count ? owners[points[i]] : benchmark_count;
+        benchmarks[i] = (uint32_t)MIN(owner, benchmark_count);
+        is_settled[benchmarks[i]] |= contexts[i] >= context_count || counts[contexts[i]];
+    }
+    is_settled[benchmark_count] = true;
+    FOR_EACH (run, replaced) {
+        if (*run >= run_count || is_settled[benchmarks[*run]])
+            continue;
+        forget_meanings(writer, benchmarks[*run]);
+        is_settled[benchmarks[*run]] = true;
+    }
+}
+
 enum write_result writer_correct(struct writer *writer, struct correction correction,
                                  struct error *error)
 {
@@ -217,6 +268,8 @@ enum write_result writer_correct(struct writer *writer, struct correction correc
     container_raise_version(container, FORMAT_SECOND);
     if (!of_benchmark && runs.count)
         change_runs(writer, &change, &runs);
+    if (!correction.rename.key && text_equal(change.pair.to, REPLACED_REASON))
+        free_emptied_benchmarks(writer, &runs);
 
     SCOPED(strbuf) line = {0};
     correction.runs.count = 0;

@@ -47,6 +47,7 @@ struct row_renames {
 
 struct store {
     struct container *container;
+    const char *name; /* in messages, if that is not its path */
     bool damaged;
     struct arena arena;
     struct json_parser parser;

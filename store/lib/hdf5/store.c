@@ -196,7 +196,12 @@ void store_close(struct store *store)
 
 const char *store_path(const struct store *store)
 {
-    return store->container->path;
+    return store->name ? store->name : store->container->path;
+}
+
+void store_give_name(struct store *store, const char *name)
+{
+    store->name = name;
 }
 
 const struct catalogue *store_catalogue(const struct store *store)

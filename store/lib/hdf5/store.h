@@ -64,6 +64,8 @@ void store_unlock(struct store *store);
 /* Takes NULL too. */
 void store_close(struct store *store);
 const char *store_path(const struct store *store);
+/* For a temporary store: store_path then gives this name, which it borrows. */
+void store_give_name(struct store *store, const char *name);
 const struct catalogue *store_catalogue(const struct store *store);
 
 /* Each gives NULL for an unknown name. */

@@ -89,6 +89,13 @@ bool key_is_reserved(const char *name)
     return TEXT_IS_ONE_OF(name, "benchmark", "target", "host", "build", "batch", "round", "date");
 }
 
+size_t go_stem_length(const char *benchmark)
+{
+    const char *dash = text_after(benchmark, "Benchmark") ? strrchr(benchmark, '-') : NULL;
+    bool has_ending = dash && dash[1] && !dash[1 + strspn(dash + 1, "0123456789")];
+    return has_ending ? (size_t)(dash - benchmark) : strlen(benchmark);
+}
+
 static size_t hex_digits(const char *text)
 {
     return strspn(text, "0123456789abcdef");

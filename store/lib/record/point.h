@@ -31,6 +31,11 @@ struct point point_as_stored(struct arena *arena, struct point point);
 /* A copy that owns its text. */
 struct point point_copy(struct arena *arena, const struct point *point);
 
+/* Go ends a benchmark's name in -8 where GOMAXPROCS is 8. An import can make that this key. */
+#define GO_PROCS_KEY "gomaxprocs"
+/* The length of the name without such an ending. */
+size_t go_stem_length(const char *benchmark);
+
 /* benchmark, target, host, build, batch, round and date: no argument, label or row key's name. */
 bool key_is_reserved(const char *name);
 

@@ -67,6 +67,10 @@ enum { BUILD_ID_LENGTH = 16, DEFINITION_LENGTH = 8 };
 /* Ends the name of a note on a scaled count, whose value is the share of the time that it ran. */
 #define RUNNING_SHARE_NOTE " running"
 
+/* Why an import excludes its earlier runs. Reports do not mention these, and no --undo takes them.
+ */
+#define REPLACED_REASON "replaced by a later import"
+
 /* For a round, exit code or signal. */
 #define NUMBER_UNKNOWN INT32_MIN
 

@@ -30,7 +30,7 @@ bool select_counts(const struct run_set *run_set, struct standing standing, enum
 void exclusions_add(struct arena *arena, struct exclusions *exclusions, const char *why,
                     uint64_t runs)
 {
-    if (!runs)
+    if (!runs || text_equal(why, REPLACED_REASON))
         return;
     size_t at = strings_place(&exclusions->reasons, why);
     if (at == exclusions->reasons.count)

@@ -1,6 +1,7 @@
 #include "collect/parse/formats/gbench/reports.h"
 
 #include "collect/parse/reading/repeats.h"
+#include "collect/parse/text/naming.h"
 
 static const char *const statistic_names[OTHER_STATISTIC] = {"", "mean", "median", "stddev", "cv"};
 
@@ -52,8 +53,10 @@ void report_count(struct reading *reading, struct report *report, const char *na
         unit = "B/s";
     else if (text_equal(name, "items_per_second"))
         unit = "1/s";
-    *list_add(&reading->arena, &report->counters) = (struct counter){
-        meaning_in(arena_text(&reading->arena, name), arena_text(&reading->arena, unit)), value};
+    struct meaning meaning =
+        meaning_in(arena_text(&reading->arena, name), arena_text(&reading->arena, unit));
+    meaning.better = unit ? meaning.better : name_direction(name, NULL);
+    *list_add(&reading->arena, &report->counters) = (struct counter){meaning, value};
 }
 
 /* What follows "BASE_" in the report's name, if it could be a statistic beside `first`. */

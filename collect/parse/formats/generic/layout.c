@@ -1,5 +1,8 @@
-#include "collect/parse/reading/layout.h"
+#include "collect/parse/formats/generic/layout.h"
 
+#include "collect/parse/formats/generic/guessing.h"
+#include "collect/parse/formats/generic/sweeps.h"
+#include "collect/parse/text/naming.h"
 #include "store/lib/notation/csv.h"
 #include "store/lib/notation/number.h"
 
@@ -39,7 +42,7 @@ static size_t find_heading(const struct strings *headings, const char *name)
 static void find_special(struct layout *layout, const struct strings *keys)
 {
     const struct strings *headings = &layout->sheet.headings;
-    for (size_t use = USE_BENCHMARK; use < USE_COUNT; use++)
+    for (size_t use = USE_BENCHMARK; use <= USE_UNIT; use++)
         layout->at[use] = use >= USE_STATUS && strings_contain(keys, use_names[use])
                               ? 0
                               : find_heading(headings, use_names[use]);
@@ -49,7 +52,7 @@ static void find_special(struct layout *layout, const struct strings *keys)
         layout->at[USE_VALUE] = find_heading(headings, "median");
     if (!layout->at[USE_VALUE])
         layout->at[USE_NAME] = layout->at[USE_UNIT] = 0;
-    for (size_t use = USE_BENCHMARK; use < USE_COUNT; use++)
+    for (size_t use = USE_BENCHMARK; use <= USE_UNIT; use++)
         if (layout->at[use])
             layout->columns[layout->at[use] - 1].use = (enum use)use;
 }
@@ -58,39 +61,135 @@ static void find_special(struct layout *layout, const struct strings *keys)
 static const char *const counters[] = {"",      "run", "rep",   "repeat", "repetition", "iteration",
                                        "trial", "id",  "index", "sample", "#"};
 
+/* pb-report's own CSV has its keys before the status, or before the metric. 0 for any other. */
+static size_t end_of_keys(const struct layout *layout)
+{
+    if (layout->is_summary)
+        return layout->at[USE_NAME];
+    return text_equal(layout->sheet.headings.items[0], "benchmark") ? layout->at[USE_STATUS] : 0;
+}
+
+static enum use plain_use(const struct reading *reading, const struct sheet_rows *rows, size_t at,
+                          const char *name)
+{
+    const struct layout *layout = reading->state;
+    const struct strings *keys = &reading->options.keys;
+    bool is_long = layout->at[USE_NAME], has_numbers = is_numeric(rows, at);
+    if (strings_contain(keys, name) ||
+        strings_contain(keys, csv_unguard(layout->sheet.headings.items[at])))
+        return *name ? USE_KEY : USE_NONE;
+    if (WORD_IS_AMONG(name, counters))
+        return USE_NONE;
+    bool is_early = at < end_of_keys(layout);
+    if (!keys->count && (is_early || (!layout->is_summary && (is_long || !has_numbers))))
+        return USE_KEY;
+    return has_numbers && !is_long ? USE_METRIC : USE_NONE;
+}
+
 static void classify(struct reading *reading, const struct sheet_rows *rows, size_t at)
 {
     struct layout *layout = reading->state;
     struct table_column *column = &layout->columns[at];
-    const struct strings *keys = &reading->options.keys;
-    const char *heading = csv_unguard(layout->sheet.headings.items[at]);
-    char *name = arena_text(&reading->arena, heading);
+    char *name = arena_text(&reading->arena, csv_unguard(layout->sheet.headings.items[at]));
     const char *unit = heading_take_unit(name);
-    /* pb-report's own CSV has its keys before the status, or before the metric. */
-    size_t keys_end =
-        layout->is_summary ? layout->at[USE_NAME]
-        : layout->at[USE_BENCHMARK] == 1 && text_equal(layout->sheet.headings.items[0], "benchmark")
-            ? layout->at[USE_STATUS]
-            : 0;
-    bool is_named = strings_contain(keys, heading) || strings_contain(keys, name);
-    bool looks_like_key = !WORD_IS_AMONG(name, counters) && !keys->count &&
-                          (at < keys_end || !is_numeric(rows, at) || layout->at[USE_NAME]) &&
-                          !(layout->is_summary && at >= keys_end);
-    if (column->use == USE_NONE && (is_named || looks_like_key))
-        column->use = USE_KEY;
-    else if (column->use == USE_NONE && !WORD_IS_AMONG(name, counters) && !layout->at[USE_NAME] &&
-             is_numeric(rows, at))
-        column->use = USE_METRIC;
-    else if (column->use == USE_NONE)
-        reading_omit(reading, "columns that are neither keys nor metrics", heading);
+    if (column->use == USE_NONE)
+        column->use = plain_use(reading, rows, at, name);
+    if (column->use == USE_KEY && text_after(name, "key."))
+        name += strlen("key.");
     column->seen = arena_new(&reading->arena, 2, sizeof *column->seen);
-    column->conversion = unit_conversion(unit ? unit : pairs_get(&reading->options.units, name));
-    column->meaning = meaning_in(
-        column->use == USE_KEY && text_after(name, "key.") ? name + strlen("key.") : name,
-        column->conversion.base);
+    column->meaning = guess_meaning(reading, name, unit);
+    column->conversion = unit_conversion(arena_text(&reading->arena, column->meaning.unit));
+    column->meaning.unit = column->conversion.base;
     column->meaning.converted = conversion_scales(column->conversion);
-    if (column->use == USE_METRIC && column->meaning.unit)
-        *list_add(&reading->arena, &layout->meanings) = column->meaning;
+}
+
+static bool holds_units(const struct sheet_rows *rows, size_t column)
+{
+    size_t known = 0, others = 0;
+    FOR_EACH (row, rows) {
+        const char *cell = sheet_cell(row, column);
+        known += unit_is_known(cell);
+        others += cell && *cell && !unit_is_known(cell);
+    }
+    return known && known >= others;
+}
+
+static bool is_measured(const struct table_column *column)
+{
+    return column->use == USE_METRIC && !name_is_given(column->meaning.metric);
+}
+
+/* Returns whether any metric takes its units from that column. */
+static bool lend_units(struct reading *reading, struct layout *layout, size_t giver,
+                       bool to_nearest)
+{
+    const char *field = layout->sheet.headings.items[giver];
+    size_t width = layout->sheet.headings.count, measured = 0;
+    bool any = false;
+    for (size_t i = 0; i < width; i++)
+        measured += is_measured(&layout->columns[i]);
+    for (size_t i = 0; i < width; i++) {
+        struct table_column *column = &layout->columns[i];
+        const char *metric = column->meaning.metric;
+        bool is_only = measured == 1 || (to_nearest && i + 1 == giver);
+        bool has_own_unit = column->meaning.unit && !pairs_have(&reading->options.units, metric);
+        if (!is_measured(column) || has_own_unit || !may_guess_unit(reading, metric) ||
+            !field_gives_unit(&reading->scratch, field, metric, is_only))
+            continue;
+        column->unit_at = giver + 1;
+        any = true;
+    }
+    return any;
+}
+
+/* Returns whether the column turns out to hold the units of others. */
+static bool take_as_units(struct reading *reading, const struct sheet_rows *rows, size_t at)
+{
+    struct layout *layout = reading->state;
+    struct table_column *column = &layout->columns[at];
+    if (column->use == USE_METRIC || column->use > USE_KEY || !holds_units(rows, at) ||
+        strings_contain(&reading->options.keys, column->meaning.metric))
+        return false;
+    if (!lend_units(reading, layout, at, false) && !lend_units(reading, layout, at, true))
+        return false;
+    column->use = USE_NONE;
+    return true;
+}
+
+static void find_date_order(const struct reading *reading, struct layout *layout,
+                            const struct sheet_rows *rows)
+{
+    layout->date_order = date_order_named(reading->options.dates);
+    for (size_t i = 0; layout->at[USE_DATE] && !layout->date_order && i < rows->count; i++) {
+        const char *cell = sheet_cell(&rows->items[i], layout->at[USE_DATE] - 1);
+        layout->date_order = cell ? date_order_shown(cell) : DATE_ORDER_UNKNOWN;
+    }
+}
+
+static size_t count_texts(const struct sheet_row *row)
+{
+    size_t count = 0;
+    FOR_EACH (cell, &row->cells) {
+        struct figure figure = figure_read(*cell, DECIMAL_UNKNOWN);
+        count += figure.kind == FIGURE_NONE;
+    }
+    return count;
+}
+
+static bool check_for_second_table(struct reading *reading, const struct sheet_rows *rows,
+                                   struct error *error)
+{
+    for (size_t i = 1; i + 1 < rows->count; i++) {
+        const struct sheet_row *row = &rows->items[i];
+        bool follows_gap = row->line > row[-1].line + 1;
+        size_t texts = follows_gap ? count_texts(row) : 0;
+        if (texts > 1 && texts == row->cells.count && count_texts(row + 1) < row[1].cells.count) {
+            reading->line_number = row->line;
+            return error_set(error, "a second table with other columns seems to begin here; put "
+                                    "each in a file of its own");
+        }
+    }
+    return true;
 }
 
 bool layout_read_formatted(const struct layout *layout, const char *cell, double *value)
@@ -138,6 +237,8 @@ bool layout_find(struct reading *reading, const struct sheet_rows *rows, struct 
 {
     struct layout *layout = reading->state;
     const struct strings *headings = &layout->sheet.headings, *keys = &reading->options.keys;
+    if (!check_for_second_table(reading, rows, error))
+        return false;
     layout->columns = arena_new(&reading->arena, headings->count, sizeof *layout->columns);
     find_special(layout, keys);
     for (size_t use = USE_STATUS; use <= USE_ROLE; use++) {
@@ -158,9 +259,21 @@ bool layout_find(struct reading *reading, const struct sheet_rows *rows, struct 
             return error_set(error, "two columns are called \"%.100s\"; rename one", name);
         strings_add(&reading->scratch, &names, name);
     }
+    for (size_t i = 0; i < headings->count; i++)
+        if (!take_as_units(reading, rows, i) && layout->columns[i].use == USE_NONE)
+            reading_omit(reading, "columns that are neither keys nor metrics", headings->items[i]);
+    if (!end_of_keys(layout))
+        sweeps_find(reading, layout, rows);
+    for (size_t i = 0; i < headings->count; i++) {
+        const struct table_column *column = &layout->columns[i];
+        if (column->use == USE_METRIC && (column->meaning.unit || column->meaning.better))
+            *list_add(&reading->arena, &layout->meanings) = column->meaning;
+    }
+    find_date_order(reading, layout, rows);
     find_formatted_keys(layout, rows);
     for (size_t i = 0; i < keys->count; i++) {
-        if (strings_contain(&names, keys->items[i]) || strings_contain(headings, keys->items[i]) ||
+        if (!*keys->items[i] || strings_contain(&names, keys->items[i]) ||
+            strings_contain(headings, keys->items[i]) ||
             (key_is_reserved(keys->items[i]) && find_heading(headings, keys->items[i])))
             continue;
         error_write(error, "the key \"%.100s\" is no column", keys->items[i]);

@@ -1,8 +1,9 @@
 /* What each column of a table is for, as its heading and first rows tell. */
-#ifndef PB_READING_LAYOUT_H
-#define PB_READING_LAYOUT_H
+#ifndef PB_GENERIC_LAYOUT_H
+#define PB_GENERIC_LAYOUT_H
 
 #include "collect/parse/reading/sheet.h"
+#include "collect/parse/text/dates.h"
 
 enum use {
     USE_NONE,
@@ -20,6 +21,7 @@ enum use {
     USE_NAME,
     USE_VALUE,
     USE_UNIT,
+    USE_PERCENTILE, /* the key of rows, where a run takes many lines */
     USE_COUNT
 };
 
@@ -28,6 +30,8 @@ struct table_column {
     struct meaning meaning; /* in its base unit */
     struct conversion conversion;
     bool *seen;        /* whether it has had a value without a unit, and one with */
+    size_t unit_at;    /* the column that holds its units, from 1; or 0 */
+    bool is_setting;   /* a metric that becomes a key if it turns out to tell runs apart */
     bool is_formatted; /* a key whose numbers are written as the metrics' are */
 };
 
@@ -37,6 +41,7 @@ struct layout {
     struct table_column *columns;
     size_t at[USE_COUNT]; /* the column of each special use, from 1 */
     struct meanings meanings;
+    enum date_order date_order;
     bool is_summary;
 };
 

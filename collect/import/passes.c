@@ -1,0 +1,217 @@
+#include "collect/import/passes.h"
+
+#include <unistd.h>
+
+#include "collect/import/placing.h"
+#include "store/lib/record/jsonl.h"
+#include "store/lib/system/file.h"
+#include "store/lib/system/path.h"
+
+enum { FLUSH_SIZE = 256 * 1024 };
+
+static bool has_store(const struct passes *passes)
+{
+    return !text_equal(passes->request->store, "-");
+}
+
+static bool flush(struct passes *passes, struct error *error)
+{
+    bool done = write_all(passes->staged, passes->lines.text, passes->lines.length);
+    strbuf_set_length(&passes->lines, 0);
+    return done || error_system(error, "cannot stage the runs in TMPDIR");
+}
+
+static void apply_conditions(struct passes *passes, struct run *run)
+{
+    const struct pairs *stated = &passes->reading->conditions;
+    struct conditions *conditions = &passes->conditions;
+    size_t keys_before = conditions->key_count;
+    conditions_see(conditions, &run->point, stated);
+    passes->must_repeat |= conditions->key_count > keys_before;
+    conditions_apply(conditions, &passes->scratch, run, stated);
+    conditions_note(&passes->scratch, run, stated);
+}
+
+/* A store that has time_ms without a unit goes on without, since its values were never scaled. */
+static void check_units(struct passes *passes, const struct run *run)
+{
+    struct import_source *source = passes->source;
+    struct error conflict;
+    const struct meaning *meaning = units_check(&passes->units, run, &conflict);
+    if (!meaning)
+        return;
+    const char *metric = meaning->metric;
+    bool may_be_guess = meaning->unit && source->file.format->is_generic &&
+                        !pairs_have(&passes->request->options.units, metric);
+    if (may_be_guess && !strings_contain(&passes->reading->options.unguessed, metric)) {
+        if (!strings_contain(&source->unguessed, metric))
+            strings_add(passes->arena, &source->unguessed, arena_text(passes->arena, metric));
+        passes->must_repeat = true;
+    } else if (!*passes->conflict.message) {
+        error_write(&passes->conflict,
+                    "%s:%zu: %s, so they may differ in scale; import all of their files together "
+                    "with --unit, or this one under another --benchmark",
+                    source->file.name, passes->reading->line_number, conflict.message);
+    }
+}
+
+static bool take(void *context, const struct run *read, struct error *error)
+{
+    struct passes *passes = context;
+    struct arena *arena = &passes->scratch;
+    struct run run = *read;
+    arena_reset(arena);
+    place_point(arena, passes->request, passes->source->file.format, passes->unnamed, &run);
+    place_units(arena, passes->request, &run);
+    apply_conditions(passes, &run);
+    if (!record_check_name("benchmark", run.point.benchmark, error) ||
+        !record_check_keys(&run.point.args, error))
+        return false;
+    check_units(passes, &run);
+    if (passes->must_repeat)
+        return true;
+    passes->known += earlier_identify(&passes->earlier, arena, &run);
+    account_add_run(&passes->source->account, &run);
+    if (!passes->request->dry_run)
+        run_write(&run, &passes->lines);
+    return passes->lines.length < FLUSH_SIZE || flush(passes, error);
+}
+
+static const char *stem_of(struct arena *arena, const char *path)
+{
+    char *stem = arena_text(arena, text_equal(path, "-") ? "stdin" : path_name(path));
+    char *dot = strrchr(stem, '.');
+    if (dot && dot > stem)
+        *dot = '\0';
+    return stem;
+}
+
+static void close_source(struct import_source *source)
+{
+    if (source->is_open)
+        result_file_close(&source->file);
+    source->is_open = false;
+}
+
+static bool read_source(struct passes *passes, struct import_source *source, const char *path,
+                        struct error *error)
+{
+    const struct import_request *request = passes->request;
+    bool is_table = request->options.keys.count || request->options.columns.count;
+    if (!source->is_open &&
+        !result_file_open(&source->file, path, request->format, is_table, error))
+        return false;
+    source->is_open = true;
+    account_release(&source->account);
+    source->account = (struct account){.path = path, .previews = request->dry_run};
+    passes->source = source;
+    passes->unnamed = request->unnamed ? request->unnamed : stem_of(passes->arena, path);
+    if (!earlier_begin_file(&passes->earlier, &source->file, &passes->unnamed, error))
+        return false;
+
+    SCOPED(reading)
+    reading = {.format = source->file.format,
+               .options = request->options,
+               .take = take,
+               .context = passes};
+    reading.options.unguessed = source->unguessed;
+    passes->reading = &reading;
+    bool done = result_file_read(&source->file, &reading, error);
+    passes->reading = NULL;
+    earlier_end_file(&passes->earlier);
+    account_add_reading(&source->account, &reading);
+    if (!source->file.is_stream)
+        close_source(source);
+    return done;
+}
+
+static bool begin_pass(struct passes *passes, struct error *error)
+{
+    passes->must_repeat = false;
+    passes->known = 0;
+    *passes->conflict.message = '\0';
+    earlier_rewind(&passes->earlier);
+    strbuf_set_length(&passes->lines, 0);
+    if (ftruncate(passes->staged, 0) != 0 || lseek(passes->staged, 0, SEEK_SET) != 0)
+        return error_system(error, "cannot stage the runs in TMPDIR");
+    struct correction exclusion = {
+        .time = moment_now(), .why = REPLACED_REASON, .runs = passes->replacement.ids};
+    if (exclusion.runs.count)
+        correction_write(&exclusion, &passes->lines);
+    units_release(&passes->units);
+    passes->units = (struct units){.forgotten = &passes->emptied};
+    return !has_store(passes) || units_enter_store(&passes->units, passes->request->store, error);
+}
+
+static bool same_runs(const struct strings *one, const struct strings *other)
+{
+    size_t size = one->count * sizeof *one->items;
+    return one->count == other->count && (!size || memcmp(one->items, other->items, size) == 0);
+}
+
+/* After a pass that was final in all else. */
+static bool plan_replacement(struct passes *passes, struct error *error)
+{
+    struct replacement found = earlier_find_replaced(&passes->earlier, passes->arena);
+    if (same_runs(&found.ids, &passes->replacement.ids))
+        return true;
+    bool is_first = !passes->replacement.ids.count;
+    passes->replacement = found;
+    passes->must_repeat = true;
+    names_release(&passes->emptied);
+    if (!earlier_find_emptied(&passes->earlier, &passes->emptied, error))
+        return false;
+    FOR_EACH (source, &passes->sources)
+        if (is_first && passes->emptied.count)
+            source->unguessed.count = 0;
+    return true;
+}
+
+static bool read_sources(struct passes *passes, struct error *error)
+{
+    const struct strings *paths = &passes->request->paths;
+    for (size_t i = 0; i < paths->count; i++)
+        if (!read_source(passes, list_at(passes->arena, &passes->sources, i), paths->items[i],
+                         error))
+            return false;
+    return true;
+}
+
+bool passes_run(struct passes *passes, struct error *error)
+{
+    passes->earlier.request = passes->request;
+    passes->conditions.named = passes->request->options.keys;
+    passes->staged = file_temporary(error);
+    if (passes->staged < 0)
+        return false;
+    if (has_store(passes) && access(passes->request->store, F_OK) == 0)
+        earlier_load(&passes->earlier, &passes->conditions);
+    do {
+        if (!begin_pass(passes, error) || !read_sources(passes, error))
+            return false;
+        if (!passes->must_repeat && !plan_replacement(passes, error))
+            return false;
+    } while (passes->must_repeat);
+    if (*passes->conflict.message)
+        return error_set(error, "%s", passes->conflict.message);
+    if (!flush(passes, error))
+        return false;
+    return lseek(passes->staged, 0, SEEK_SET) == 0 ||
+           error_system(error, "cannot stage the runs in TMPDIR");
+}
+
+void passes_release(struct passes *passes)
+{
+    FOR_EACH (source, &passes->sources) {
+        close_source(source);
+        account_release(&source->account);
+    }
+    if (passes->staged > 0)
+        close(passes->staged);
+    earlier_release(&passes->earlier);
+    conditions_release(&passes->conditions);
+    names_release(&passes->emptied);
+    units_release(&passes->units);
+    strbuf_release(&passes->lines);
+    arena_release(&passes->scratch);
+}

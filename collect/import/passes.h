@@ -1,0 +1,48 @@
+/*
+ * Turns files into records. One pass over the files is usually enough. But a late run can show
+ * that all runs need a further key, or that earlier ones must be replaced, and then the files are
+ * read again. So no run waits in memory.
+ */
+#ifndef PB_IMPORT_PASSES_H
+#define PB_IMPORT_PASSES_H
+
+#include "collect/import/account.h"
+#include "collect/import/earlier.h"
+#include "collect/plan/units.h"
+
+struct import_source {
+    struct result_file file;
+    bool is_open;             /* a pipe's contents stay open from pass to pass */
+    struct strings unguessed; /* see struct read_options */
+    struct account account;
+};
+
+struct passes {
+    const struct import_request *request;
+    struct arena *arena;
+
+    /* The results. */
+    int staged;                         /* the records of all files, which are one commit */
+    LIST(struct import_source) sources; /* by path */
+    struct replacement replacement;     /* the first of those records does it */
+    uint64_t known;                     /* runs that the store has */
+
+    /* Private. */
+    struct earlier earlier;
+    struct conditions conditions;
+    struct names emptied; /* benchmarks whose units go with the replaced runs */
+    struct units units;
+    struct error conflict; /* of units; a replacement may resolve it */
+    bool must_repeat;
+    struct import_source *source;
+    const struct reading *reading;
+    const char *unnamed;
+    struct strbuf lines;
+    struct arena scratch;
+};
+
+/* Set the first two, and zero the rest. `staged` is then at its start. */
+bool passes_run(struct passes *passes, struct error *error);
+void passes_release(struct passes *passes);
+
+#endif

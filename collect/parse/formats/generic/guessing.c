@@ -1,0 +1,157 @@
+#include "collect/parse/formats/generic/guessing.h"
+
+#include <math.h>
+
+#include "collect/parse/reading/figures.h"
+#include "collect/parse/text/dates.h"
+#include "collect/parse/text/naming.h"
+
+bool may_guess_unit(const struct reading *reading, const char *metric)
+{
+    return !reading->in_campaign && !strings_contain(&reading->options.unguessed, metric);
+}
+
+static bool units_differ(const char *one, const char *other)
+{
+    struct conversion a = unit_conversion(one), b = unit_conversion(other);
+    return text_equal(a.base, b.base) && a.times * b.per != b.times * a.per;
+}
+
+struct meaning guess_meaning(struct reading *reading, const char *metric, const char *unit)
+{
+    struct arena *arena = &reading->scratch;
+    const char *asked = pairs_get(&reading->options.units, metric);
+    if (unit && asked && units_differ(unit, asked))
+        reading_warn(reading, "--unit is not used where the file names another", metric);
+    if (unit && name_is_per_second(metric)) {
+        const char *rate = arena_format(arena, "%s/s", unit);
+        unit = unit_is_known(rate) ? rate : unit;
+    }
+    unit = unit ? unit : asked;
+    if (!unit && may_guess_unit(reading, metric))
+        unit = name_unit(arena, metric);
+    unit = unit && *unit ? unit : NULL;
+    return (struct meaning){.metric = metric, .unit = unit, .better = name_direction(metric, unit)};
+}
+
+static bool has_word(const char *simplified, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = simplified; (at = strstr(at, word)); at++)
+        if ((at == simplified || at[-1] == '_') && (!at[length] || at[length] == '_'))
+            return true;
+    return false;
+}
+
+bool field_gives_unit(struct arena *arena, const char *field, const char *metric, bool is_only)
+{
+    char *subject = name_simplified(arena_text(arena, field));
+    size_t ending = text_ends_with(subject, "units") ? strlen("units") : strlen("unit");
+    if (!text_ends_with(subject, "unit") && !text_ends_with(subject, "units"))
+        return false;
+    subject[strlen(subject) - ending] = '\0';
+    if (!*name_simplified(subject))
+        return is_only || name_takes_plain_unit(metric);
+    return has_word(name_simplified(arena_text(arena, metric)), subject) &&
+           name_role(metric) != NAME_OF_SETTING;
+}
+
+const char *metric_of_kind(struct reading *reading, struct pairs *kinds, const char *metric,
+                           const char *unit)
+{
+    const char *base = unit_conversion(unit).base, *first = pairs_get(kinds, metric);
+    if (base && first && !text_equal(first, base))
+        return arena_format(&reading->scratch, "%s (%s)", metric, base);
+    if (base && !first && kinds->count < RECORD_KEYS_LIMIT)
+        pairs_set(&reading->arena, kinds, arena_text(&reading->arena, metric),
+                  arena_text(&reading->arena, base));
+    return metric;
+}
+
+/* What the distinct values of a field have in common. */
+struct pattern_of_values {
+    size_t distinct;
+    bool are_whole, are_round;
+    bool are_balanced; /* each occurs equally often, and more than once */
+    bool have_one_step, have_one_factor;
+    double step;
+};
+
+static int ascending(const void *left, const void *right)
+{
+    return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+static bool is_near(double one, double other)
+{
+    return fabs(one - other) <= 1e-9 * fabs(one);
+}
+
+static bool is_round(double value)
+{
+    int exponent;
+    double fraction = frexp(value, &exponent);
+    return fraction == 0.5 || fraction == 0.75 || fmod(value, 10) == 0;
+}
+
+static struct pattern_of_values find_pattern(double *values, size_t count)
+{
+    struct pattern_of_values found = {.are_whole = true,
+                                      .are_round = true,
+                                      .are_balanced = true,
+                                      .have_one_step = true,
+                                      .have_one_factor = true};
+    size_t first_count = 0;
+    double factor = 0;
+    qsort(values, count, sizeof *values, ascending);
+    for (size_t at = 0, end = 0; at < count; at = end) {
+        double value = values[at], before = at ? values[at - 1] : NAN;
+        while (end < count && values[end] == value)
+            end++;
+        first_count = at ? first_count : end;
+        if (++found.distinct == 2) {
+            found.step = value - before;
+            factor = value / before;
+        }
+        found.are_whole &= value == floor(value) && value >= 0;
+        found.are_round &= is_round(value);
+        found.are_balanced &= end - at == first_count && first_count > 1;
+        found.have_one_step &= !at || is_near(value - before, found.step);
+        found.have_one_factor &= !at || is_near(value / before, factor);
+    }
+    found.are_balanced &= found.distinct > 1;
+    found.have_one_step &= found.distinct > 2;
+    found.have_one_factor &= found.distinct > 2;
+    return found;
+}
+
+enum sweep guess_sweep(const char *name, double *values, size_t count, bool leads)
+{
+    enum name_role role = name_role(name);
+    if (!count || (role != NAME_OF_SETTING && role != NAME_OF_SIZE && role != NAME_OF_OTHER))
+        return SWEEP_NONE;
+    struct pattern_of_values found = find_pattern(values, count);
+    bool is_regular = found.are_balanced || found.have_one_factor;
+    if (role == NAME_OF_SETTING || (role == NAME_OF_SIZE && found.are_round))
+        return SWEEP_NAMED;
+    if (role == NAME_OF_SIZE)
+        return is_regular || found.have_one_step || (leads && found.are_whole) ? SWEEP_SHOWN
+                                                                               : SWEEP_NONE;
+    if (!leads || name_is_measured(name))
+        return SWEEP_NONE;
+    if ((is_regular && (found.are_whole || found.distinct > 2)) ||
+        (found.have_one_step && found.step != 1 && found.distinct > 3))
+        return SWEEP_SHOWN;
+    return found.have_one_step || (found.are_round && found.distinct > 1) ? SWEEP_PERHAPS
+                                                                          : SWEEP_NONE;
+}
+
+bool text_may_be_setting(const char *name, const char *text)
+{
+    static const char *const chatter[] = {"info", "warn",     "warning", "error", "debug",  "trace",
+                                          "note", "progress", "log",     "msg",   "message"};
+    int64_t moment;
+    bool is_clock = strchr(text, ':') && !text[strspn(text, "0123456789:.")];
+    bool is_date = strpbrk(text, "-/: ") && date_read(text, DATE_DAY_FIRST, &moment);
+    return !is_clock && !is_date && !WORD_IS_AMONG(name, chatter) && !name_is_id(name);
+}

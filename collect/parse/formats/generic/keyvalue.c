@@ -1,0 +1,170 @@
+/* Lines of `name=value` or `name: value unit`. */
+#include <ctype.h>
+
+#include "collect/parse/formats/generic/blocks.h"
+#include "collect/parse/formats/generic/guessing.h"
+#include "collect/parse/reading/figures.h"
+#include "collect/parse/text/naming.h"
+
+enum { NAME_LIMIT = 100, WORDS_LIMIT = 500, VALUES_LIMIT = 1000 * 1000 };
+
+struct keyvalue {
+    struct blocks blocks;
+    size_t values;
+
+    /* To judge whether this is the text's format at all. */
+    size_t lines_read, lines_unread;
+    bool line_is_read, has_complex_value;
+    const char *unread;
+    size_t unread_line;
+};
+
+static bool is_unit(const char *rest)
+{
+    if (!*rest || *rest == '%')
+        return !strchr(rest, ' ');
+    bool starts_well =
+        isalpha((unsigned char)*rest) || strchr("/\xc2\xce", *rest) || text_after(rest, "1/");
+    return starts_well && !strchr(rest, ' ') && (rest[-1] == ' ' || unit_is_known(rest));
+}
+
+static void add_text(struct reading *reading, const char *name, const char *value,
+                     const struct figure *figure)
+{
+    struct keyvalue *keyvalue = reading->state;
+    bool may_be_setting = text_may_be_setting(name, value);
+    bool has_lost_number =
+        figure->kind >= FIGURE_AMBIGUOUS && isblank((unsigned char)figure->rest[-1]);
+    if (may_be_setting && has_lost_number) {
+        keyvalue->has_complex_value = true;
+        return;
+    }
+    keyvalue->line_is_read = true;
+    if (may_be_setting && figure->kind != FIGURE_ABSENT && strlen(value) <= NAME_LIMIT)
+        blocks_add_text(reading, &keyvalue->blocks, name, value);
+}
+
+static bool add(struct reading *reading, char *name, char *value, struct error *error)
+{
+    struct keyvalue *keyvalue = reading->state;
+    name = text_trim(name);
+    value = text_trim(value);
+    const char *unit = heading_take_unit(name);
+    if (*value && strchr(",;", value[strlen(value) - 1]))
+        value[strlen(value) - 1] = '\0';
+    if (!*name || strlen(name) > NAME_LIMIT)
+        return true;
+    struct figure figure = figure_read_output(value, decimal_sign_named(reading->options.decimal));
+    if (figure.kind < FIGURE_AMBIGUOUS || !is_unit(figure.rest)) {
+        add_text(reading, name, value, &figure);
+        return true;
+    }
+    if (figure.kind == FIGURE_AMBIGUOUS)
+        return error_set(
+            error,
+            "\"%.40s\" may have a decimal comma or a comma between thousands; say which with %s",
+            value, reading_setting(reading, "decimal", "comma|point"));
+    if (++keyvalue->values > VALUES_LIMIT)
+        return error_set(error, "there are more values than the limit of %d", VALUES_LIMIT);
+    keyvalue->line_is_read = true;
+    struct meaning meaning = guess_meaning(reading, name, *figure.rest ? figure.rest : unit);
+    if (!blocks_add_number(reading, &keyvalue->blocks, meaning, figure.value, value))
+        reading_omit(reading, "values in a second unit, or past the first thousand names", name);
+    return true;
+}
+
+/* "Reads:", "[reads]" or "== Reads ==". NULL for another line, and for "Run 2:". */
+static const char *heading_in(struct arena *arena, const char *line)
+{
+    const char *start = line + strspn(line, "[=#*- ");
+    size_t length = strcspn(start, ":=]");
+    char *heading = text_trim(arena_bytes(arena, start, length));
+    bool is_marked = start > line || start[length] == ':';
+    if (!is_marked || start[length + strspn(start + length, ":=] ")] || length > NAME_LIMIT)
+        return NULL;
+    char *word = arena_bytes(arena, heading, strcspn(heading, " #"));
+    return *heading && name_role(word) != NAME_OF_COUNTER ? heading : NULL;
+}
+
+static bool read_pairs(struct reading *reading, char *line, struct error *error)
+{
+    char *sign = strpbrk(line, "=:"), *words[WORDS_LIMIT], *first = strchr(line, '=');
+    if (!sign)
+        return true;
+    if (!first || (first == sign && !strchr(first + 1, '=')) ||
+        (first > line && first[-1] == ' ')) {
+        sign = first ? first : sign;
+        *sign = '\0';
+        return add(reading, line, sign + 1, error);
+    }
+    size_t count = split_blanks(line, words, COUNT_OF(words), NULL);
+    /* In "sort: n=8 t=2", the first word says what the line is about. */
+    if (count && text_ends_with(words[0], ":") && !strchr(words[0], '=')) {
+        words[0][strlen(words[0]) - 1] = '\0';
+        if (text_may_be_setting(words[0], words[0]))
+            blocks_add_text(reading, reading->state, "section", words[0]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        char *value = words[i], *name = strsep(&value, "=");
+        if (value && i + 1 < count && unit_is_known(words[i + 1]))
+            value = arena_format(&reading->scratch, "%s %s", value, words[++i]);
+        if (value && !add(reading, name, value, error))
+            return false;
+    }
+    return true;
+}
+
+static void note_unread(struct reading *reading, const char *line, bool is_worse)
+{
+    struct keyvalue *keyvalue = reading->state;
+    reading_omit(reading, "lines with numbers in another form than `name: value unit`", line);
+    if (!keyvalue->lines_unread++ || is_worse) {
+        keyvalue->unread = arena_format(&reading->arena, "%.80s", line);
+        keyvalue->unread_line = reading->line_number;
+    }
+}
+
+static bool read_line(struct reading *reading, char *line, struct error *error)
+{
+    struct keyvalue *keyvalue = reading->state;
+    line = text_trim(line);
+    const char *heading = heading_in(&reading->scratch, line);
+    if (heading) {
+        blocks_add_text(reading, &keyvalue->blocks, "section", heading);
+        return true;
+    }
+    bool had_complex_value = keyvalue->has_complex_value;
+    keyvalue->line_is_read = false;
+    if (!read_pairs(reading, arena_text(&reading->scratch, line), error))
+        return false;
+    keyvalue->lines_read += keyvalue->line_is_read;
+    if (!keyvalue->line_is_read && strpbrk(line, "0123456789"))
+        note_unread(reading, line, keyvalue->has_complex_value && !had_complex_value);
+    return true;
+}
+
+static bool finish(struct reading *reading, struct error *error)
+{
+    const struct keyvalue *keyvalue = reading->state;
+    bool is_half_read =
+        keyvalue->has_complex_value || keyvalue->lines_unread > keyvalue->lines_read;
+    if (reading->is_guessed && is_half_read && keyvalue->unread) {
+        reading->line_number = keyvalue->unread_line;
+        return error_set(error,
+                         "cannot tell its format: some lines are `name: value unit`, but \"%s\" is "
+                         "not; --as keyvalue reads those that are, and --as FILE.yaml takes a "
+                         "format of your own",
+                         keyvalue->unread);
+    }
+    return blocks_give(reading, &keyvalue->blocks, error);
+}
+
+const struct format keyvalue_format = {
+    .name = "keyvalue",
+    .signature = "^[A-Za-z_][\\w .()/-]*[=:] *[-+]?[\\d.,]+(?:e[-+]?\\d+)? ?[\\pL%/]*(?:$| \\w+=)"
+                 "|^(?:\\w+: )?(?:\\w+=\\S+ +)+\\w+=[-+]?[\\d.]",
+    .is_generic = true,
+    .matches_tables = true,
+    .state_size = sizeof(struct keyvalue),
+    .read_line = read_line,
+    .finish = finish};

@@ -27,6 +27,7 @@ watched() {
     equal "$(CUDA_VISIBLE_DEVICES=2,GPU-a,1 watched)" 2
     contains "$(cat said)" "names the GPU GPU-a, which is not here"
     equal "$(CUDA_VISIBLE_DEVICES=0 watched --device gpu:1,gpu:GPU-cc)" 1,2
+    equal "$(CUDA_VISIBLE_DEVICES=-1 once --monitor gpu -- true | jq -r .notes.gpu)" "the run could see no GPU"
     CUDA_VISIBLE_DEVICES=7 refused "leaves no GPU to watch" pb-collect --monitor gpu -- true
     refused "no GPU 3" pb-collect --monitor gpu --device gpu:3 -- true
     NVML_FAULT=driver refused "driver is not loaded" pb-collect --monitor gpu -- true

@@ -49,18 +49,23 @@ static bool numbers_may_differ(const struct monitor_request *request, const char
     return false;
 }
 
+/* The usual ways to keep a program off the GPUs. The last is that of older Slurms. */
+static bool means_none(const char *visible)
+{
+    return TEXT_IS_ONE_OF(visible, "", "-1", "NoDevFiles");
+}
+
 /* Says beforehand what would keep a GPU's figures out of the runs. */
 static bool check_visible(struct meters *meters, struct error *error)
 {
     const struct monitor_request *request = meters->request;
-    bool sees_any = false, is_restricted = false;
+    bool is_usable = false, is_restricted = false;
     FOR_EACH (gpu, &gpus)
         if (gpu->obstacle && !gpu->is_forbidden)
             message_warning("GPU %s is not watched: %s", gpu->index, gpu->obstacle);
     FOR_EACH (list, &request->gpu_lists) {
         const char *unknown = gpus_watch_visible(&meters->arena, &gpus, *list);
-        /* These are the usual ways to keep a program off the GPUs. */
-        if (unknown && !TEXT_IS_ONE_OF(unknown, "", "-1", "NoDevFiles"))
+        if (unknown && !means_none(unknown))
             message_warning("CUDA_VISIBLE_DEVICES=%s names the GPU %s, which is not here or not "
                             "yours, so the list ends before it",
                             *list, unknown);
@@ -69,10 +74,11 @@ static bool check_visible(struct meters *meters, struct error *error)
                             "others than those watched; set CUDA_DEVICE_ORDER=PCI_BUS_ID, or list "
                             "UUIDs",
                             *list);
-        sees_any |= count_watched() > 0;
+        /* A campaign's target that stays on the CPU may also be run alone. */
+        is_usable |= count_watched() || (request->root && means_none(*list));
         is_restricted |= *list != NULL;
     }
-    if (sees_any)
+    if (is_usable)
         return true;
     if (is_restricted)
         return error_set(error, "CUDA_VISIBLE_DEVICES leaves no GPU to watch; correct it, or name "

@@ -58,6 +58,15 @@ END
     between "$(figure median tree_peak_rss)" $((60 << 20)) $((68 << 20))
 }
 
+@test "srun starts an MPI program as one job across both nodes" {
+    needs mpicc.mpich
+    mpicc.mpich -o ranks "$FIXTURES/cluster/ranks.c"
+    echo 'benchmarks: {b: {command: ./ranks, parse: keyvalue, env: {MODE: 1, UCX_TLS: "self,tcp", UCX_NET_DEVICES: lo},
+        timeout: 30s, launcher: {kind: srun, ranks: 2, per_node: 1, options: [--mpi=pmi2]}}}' >c.yaml
+    on_cluster pb-collect c.yaml -q -n 1 --warmup 0
+    equal "$(figure median seen) $(figure median with_mode)" "2 2"
+}
+
 @test "srun: each rank gets exactly the target's variables, search paths and arguments" {
     gets_exactly_its_own "kind: srun" on_cluster
 }

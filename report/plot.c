@@ -199,7 +199,7 @@ const struct command plot_command = {
     .examples =
         "pb-report plot results.h5 -o figure.pdf\n"
         "pb-report plot results.h5 -o overview.pdf --metric primary --baseline glibc --size 7x2in\n"
-        "pb-report plot results.h5 -o scaling.tex --kind speedup -x threads --share y\n"
+        "pb-report plot results.h5 -o scaling.tex --kind speedup -x threads --columns 3\n"
         "pb-report plot results.h5 --kind box --where benchmark=loop --where threads=2 -o box.png",
     .groups = (const struct flag_group[]){{"Chart", output_flags},
                                           {NULL, chart_flags},

@@ -226,6 +226,7 @@ def speedup():
     store_scaling()
     figure = draw("--kind speedup")
     assert len(figure.panels) == 2 and "speed-up over threads=2" in figure.panel.wording
+    assert len({panel.ranges["y"] for panel in figure.panels}) == 1
     for panel in figure.panels:
         close(panel.points("old"), [[2, 1], [4, math.sqrt(2)], [8, 2]])
         close(panel.points("new"), [[2, 1], [4, 2], [8, 4]])

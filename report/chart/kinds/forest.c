@@ -39,8 +39,7 @@ static void add_ratio(struct charting *charting, struct panel *panel, const stru
     drawn_set_estimate(panel, drawn, "ratio", ratio);
     drawn->unit = NULL;
     if (isnan(ratio.value)) {
-        drawn->note =
-            line->before.count && line->after.count ? "no ratio" : verdict_names[line->verdict];
+        drawn->note = line->after.count ? "no ratio" : verdict_names[line->verdict];
         panel_add(panel, LAYER_TEXTS, series, (struct mark){.x = NAN, .y = y, .text = drawn->note});
         return;
     }

@@ -86,5 +86,18 @@ static bool draw(struct charting *charting, const struct facet *facet, struct pa
     return true;
 }
 
-const struct chart_kind speedup_chart = {
-    .name = "speedup", .key_axes = 1, .needs_numbers = true, .has_values = true, .draw = draw};
+/* Speed-ups have no unit, so every benchmark's can be read from one scale. */
+static bool specify(struct arena *arena, struct specification *spec, struct error *error)
+{
+    (void)error;
+    if (!spec->chart.share.count)
+        strings_add(arena, &spec->chart.share, "y");
+    return true;
+}
+
+const struct chart_kind speedup_chart = {.name = "speedup",
+                                         .key_axes = 1,
+                                         .needs_numbers = true,
+                                         .has_values = true,
+                                         .specify = specify,
+                                         .draw = draw};

@@ -64,19 +64,35 @@ static void add_rising_word(struct dressing *dressing, struct placed_text word)
 {
     struct placed_text cross = word;
     double covered = highest_covered(dressing, text_box(dressing->lettering, &word));
-    if (!isnan(covered)) {
-        cross.text = "×";
-        dressing_add(dressing, cross);
+    double highest = dressing->height - SMALL_TEXT * text_width(dressing->lettering, word.text);
+    if (isnan(covered)) {
+        dressing_add(dressing, word);
+        return;
     }
-    while (!isnan(covered) && word.y <= dressing->height) {
+    cross.text = "×";
+    dressing_add(dressing, cross);
+    while (!isnan(covered) && word.y <= highest) {
         word.y = covered + 2 * VALUE_GAP;
         covered = highest_covered(dressing, text_box(dressing->lettering, &word));
     }
-    if (word.y <= dressing->height)
+    if (word.y <= highest)
+        dressing_add(dressing, word);
+    else
+        strings_add_once(dressing->arena, &dressing->shortfall->remarks,
+                         "A cross marks a point that has no value.");
+}
+
+/* At the right end of its line, or before the words that stand there already. */
+static void add_level_word(struct dressing *dressing, struct placed_text word)
+{
+    word.alignment = ALIGN_RIGHT;
+    while (word.x > 0 && !is_free(dressing, &word))
+        word.x -= text_width(dressing->lettering, word.text);
+    if (word.x > text_width(dressing->lettering, word.text))
         dressing_add(dressing, word);
 }
 
-/* A word without a height rises from the axis, and one without an x stands in the middle. */
+/* A word without a height rises from the axis, and one without an x ends its line. */
 static void add_words(struct dressing *dressing, const struct layer *layer)
 {
     const struct placed_panel *placed = dressing->placed;
@@ -89,7 +105,7 @@ static void add_words(struct dressing *dressing, const struct layer *layer)
         bool rises = isnan(mark->y) && !lettering->cell;
         struct placed_text text = {
             .text = mark->text,
-            .x = (isnan(mark->x) ? 0.5 : axis_share(&placed->x, mark->x)) * dressing->width,
+            .x = axis_share_within(&placed->x, mark->x, true) * dressing->width,
             .y = isnan(mark->y) ? lowest : axis_share(&placed->y, mark->y) * dressing->height,
             .degrees = rises ? 90 : 0,
             .alignment = rises ? ALIGN_LEFT : ALIGN_CENTRE,
@@ -101,6 +117,8 @@ static void add_words(struct dressing *dressing, const struct layer *layer)
             continue;
         if (rises && placed->texts.count < MOST_WORDS_MOVED)
             add_rising_word(dressing, text);
+        else if (isnan(mark->x))
+            add_level_word(dressing, text);
         else
             dressing_add(dressing, text);
     }

@@ -128,7 +128,8 @@ static void defer_to_neighbours(const struct grid *grid, size_t index, struct dr
     }
     if (index + columns < grid->figure->panels.count) {
         const struct settled_axis *below = &placed[columns].x;
-        dressing->hides_x_ticks = arrangement->shares_x && have_same_ticks(&placed->x, below);
+        bool may_share = arrangement->shares_x || grid->request.economy > FULL_TEXTS;
+        dressing->hides_x_ticks = may_share && have_same_ticks(&placed->x, below);
         dressing->hides_x_label = (grid->request.height || dressing->hides_x_ticks) &&
                                   text_equal(placed->x.label, below->label);
     }

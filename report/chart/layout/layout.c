@@ -257,6 +257,7 @@ static size_t choose_columns(const struct figure *figure, const struct paper *pa
     if (figure->arrangement.columns || figure->panels.count < 2 ||
         paper->width / (double)figure->panels.count < NARROWEST_IN_A_ROW * paper->lettering.size)
         return 0;
+    attempt.economy = SMALL_NAMES; /* with which the rows share their ticks too */
     double usual = try_layout(figure, paper, attempt).data_share;
     attempt.columns = figure->panels.count;
     return try_layout(figure, paper, attempt).data_share > usual ? attempt.columns : 0;

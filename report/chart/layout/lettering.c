@@ -63,6 +63,8 @@ static double character_width(const struct lettering *lettering, const char *tex
     if (!(*text & 0x80))
         return lettering->cell ? lettering->cell : ascii_width(*text) * lettering->size;
     memcpy(own, text, character_size(text));
+    if (!lettering->cell && text_equal(own, ELLIPSIS))
+        return 1.3 * lettering->size; /* as LaTeX sets it */
     double columns = (double)utf8_width(own);
     return lettering->cell ? columns * lettering->cell : fmin(columns * 0.75, 1) * lettering->size;
 }

@@ -102,14 +102,9 @@ static void add_word(const struct reading *reading, struct draft *draft, const c
 static bool add_switch(const struct reading *reading, struct draft *draft,
                        const struct node *member)
 {
-    if (!node_need_text(member, reading->error))
-        return false;
-    if (TEXT_IS_ONE_OF(member->text, "true", "yes"))
+    if (node_is_true(member))
         strings_add_format(reading->arena, &draft->words, "--%s", member->key);
-    else if (!TEXT_IS_ONE_OF(member->text, "false", "no"))
-        return node_error(member, reading->error, "%s cannot be \"%.100s\"; say true or false",
-                          member->key, member->text);
-    return true;
+    return node_need_switch(member, reading->error);
 }
 
 /* A style may also be the name of one of ours, so a file that is not there stays as typed. */

@@ -115,6 +115,14 @@ snippet() {
     sed -n '/^```'"$2"'$/,/^```$/{/^```/!p}' "$ROOT/docs/$1"
 }
 
+# follow PAGE: runs the page's blocks of `sh`, after saving each block of `yaml` under the name in its first line.
+follow() {
+    awk '/^```/ { kind = substr($0, 4); file = ""; next }
+         kind == "yaml" { if (!file) file = $2; print >file }
+         kind == "sh" { print >"page.sh" }' "$ROOT/$1"
+    bash -e page.sh
+}
+
 # eventually COMMAND...: waits up to ten seconds for it to succeed.
 eventually() {
     for _ in $(seq 200); do

@@ -98,14 +98,6 @@ all_help() {
     done
 }
 
-# Runs the page's blocks of `sh`, after saving each block of `yaml` under the name in its first line.
-follow() {
-    awk '/^```/ { kind = substr($0, 4); file = ""; next }
-         kind == "yaml" { if (!file) file = $2; print >file }
-         kind == "sh" { print >"page.sh" }' "$ROOT/$1"
-    bash -e page.sh
-}
-
 @test "the README's commands work" {
     follow README.md
 }

@@ -17,7 +17,7 @@ figures:
 tables:
   results.tex: {pivot: target, metric: primary}
 numbers:
-  speedup: {overall: true, metric: primary}
+  speedup: {overall: True, metric: primary}
   saving: {metric: wall_time, where: [benchmark=b_1], percent: true}
   oldTime: {baseline: null, where: {benchmark: b_1, target: old}, decimals: 1}
 END

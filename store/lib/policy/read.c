@@ -83,14 +83,9 @@ static bool read_subject(struct arena *arena, const struct node *map,
 
 static bool read_switch(const struct node *map, const char *key, bool *on, struct error *error)
 {
-    const char *text;
-    if (!read_text(map, key, &text, error))
-        return false;
-    *on = text_equal(text, "true") || text_equal(text, "yes");
-    if (*on || !text || text_equal(text, "false") || text_equal(text, "no"))
-        return true;
-    return node_error(node_get(map, key), error, "%s cannot be \"%.100s\"; say true or false", key,
-                      text);
+    const struct node *node = node_get(map, key);
+    *on = node_is_true(node);
+    return !node || node_need_switch(node, error);
 }
 
 static bool read_rule(struct arena *arena, const struct node *map, struct policy_rule *rule,

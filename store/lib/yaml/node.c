@@ -54,9 +54,23 @@ bool node_is_empty(const struct node *node)
             (!*node->text || text_equal(node->text, "~") || text_equal(node->text, "null")));
 }
 
+static bool says(const struct node *node, const char *word)
+{
+    return node && node->text && strcasecmp(node->text, word) == 0;
+}
+
 bool node_is_true(const struct node *node)
 {
-    return node && (text_equal(node->text, "true") || text_equal(node->text, "yes"));
+    return says(node, "true") || says(node, "yes");
+}
+
+bool node_need_switch(const struct node *node, struct error *error)
+{
+    if (!node_need_text(node, error))
+        return false;
+    return node_is_true(node) || says(node, "false") || says(node, "no") ||
+           node_error(node, error, "%s cannot be \"%.100s\"; say true or false", node->key,
+                      node->text);
 }
 
 size_t node_length(const struct node *node)

@@ -33,6 +33,8 @@ struct node *node_get(const struct node *map, const char *key);
 /* True for NULL, and for YAML's ways to say nothing: no value, ~ and null. */
 bool node_is_empty(const struct node *node);
 bool node_is_true(const struct node *node);
+/* True, false, yes or no, in any case. */
+bool node_need_switch(const struct node *node, struct error *error);
 
 /* These two let a single value stand for a list of one, and an empty one for a list of none. */
 size_t node_length(const struct node *node);

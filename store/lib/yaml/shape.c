@@ -41,6 +41,8 @@ static bool check_either(struct arena *arena, const struct node *node, const str
 static bool check_choice(struct arena *arena, const struct node *node, const char *choices,
                          struct error *error)
 {
+    if (text_equal(choices, SWITCH))
+        return node_need_switch(node, error);
     struct strings known = {0};
     text_split(arena, choices, '|', &known);
     if (strings_contain(&known, node->text))

@@ -50,3 +50,8 @@ END
     mean=$(pb-report compare --baseline glibc --candidate tcmalloc -m primary -w threads=2 --overall -f csv | column ratio)
     contains "$(pdftotext paper.pdf - | paste -sd' ')" "ran 6 times" "$(LC_ALL=C printf '%.2f times' "$mean")"
 }
+
+@test "the guide to following a project finds its ninth commit" {
+    PERMBENCH_CACHE=$PWD/cache follow docs/following.md >printed
+    contains "$(cat printed)" "step  worse" "(Change 9)"
+}

@@ -30,7 +30,7 @@ install: all
 	install -D -m 644 -t "$(ROOT)/share/doc/permbench/docs" docs/*.md
 	install -D -m 644 -t "$(ROOT)/share/doc/permbench/docs/figures" docs/figures/*
 	install -D -m 644 -t "$(ROOT)/share/permbench" $(wildcard data/*.schema.json)
-	for folder in examples examples/paper styles workloads; do \
+	for folder in examples examples/paper formats styles workloads; do \
 	    find data/$$folder -maxdepth 1 -type f -exec install -D -m 644 -t "$(ROOT)/share/permbench/$$folder" {} + || \
 	    exit; done
 	for name in $(NAMES); do \

@@ -124,9 +124,8 @@ static int import(const struct invocation *invocation, struct error *error)
 static const struct flag flags[] = {
     {"store", 's', FLAG_TEXT, AT(store), "FILE",
      "where runs are kept; - writes records to standard output", USUAL_STORE},
-    {"as", 0, FLAG_TEXT, AT(format), "FORMAT", "the format, where it cannot be told", NULL,
-     "tflite|gbench|perf|nvshmem|osu|nccl|nvidia-smi|msprof|hyperfine|gobench|jmh|pytest-benchmark|"
-     "rebench|allocbench|chattymalloc|memusage|csv|json|keyvalue"},
+    {"as", 0, FLAG_TEXT, AT(format), "FORMAT",
+     "the format, where it cannot be told: its name, or the path of your own format file"},
     {"keys", 0, FLAG_LIST, AT(options.keys), "NAME,NAME",
      "the columns or fields that tell results apart (default: those with text, and swept numbers)"},
     {"benchmark", 'b', FLAG_TEXT, AT(benchmark), "NAME",

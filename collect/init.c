@@ -2,6 +2,7 @@
 
 #include "collect/campaign/keys.h"
 #include "collect/commands.h"
+#include "collect/parse/described/description.h"
 #include "store/lib/system/file.h"
 #include "store/lib/system/message.h"
 #include "store/lib/system/path.h"
@@ -11,17 +12,23 @@ static const char first_campaign[] = {
 };
 
 struct init_flags {
-    bool schema;
+    bool schema, format_schema;
 };
 
 static int init(const struct invocation *invocation, struct error *error)
 {
     const struct init_flags *flags = invocation->settings;
-    const char *path = invocation->operands.count ? invocation->operands.items[0]
-                       : flags->schema            ? "-"
-                                                  : "campaign.yaml";
+    bool is_schema = flags->schema || flags->format_schema;
+    const char *usual = is_schema ? "-" : "campaign.yaml";
+    const char *path = invocation->operands.count ? invocation->operands.items[0] : usual;
     struct strbuf text = {0};
-    if (flags->schema) {
+    if (flags->schema && flags->format_schema) {
+        error_write(error, "give either --schema or --format-schema");
+        return EXIT_NOT_DONE;
+    }
+    if (flags->format_schema) {
+        keys_write_schema(format_keys, "permbench format", &text);
+    } else if (flags->schema) {
         keys_write_schema(campaign_keys, "permbench campaign", &text);
     } else {
         const char *schema = path_own(invocation->arena, OWN_DATA, "campaign.schema.json", error);
@@ -34,7 +41,7 @@ static int init(const struct invocation *invocation, struct error *error)
     bool done = (text_equal(path, "-") || access(path, F_OK) != 0 ||
                  error_set(error, "%s exists already; name another file", path)) &&
                 file_replace_or_print(path, &text, error);
-    if (done && !flags->schema && !text_equal(path, "-"))
+    if (done && !is_schema && !text_equal(path, "-"))
         message_note("wrote %s; `pb-collect %s` runs it", path, path);
     strbuf_release(&text);
     return done ? EXIT_DONE : EXIT_NOT_DONE;
@@ -43,6 +50,8 @@ static int init(const struct invocation *invocation, struct error *error)
 static const struct flag flags[] = {
     {"schema", 0, FLAG_SWITCH, offsetof(struct init_flags, schema), NULL,
      "print the JSON Schema of campaign files instead"},
+    {"format-schema", 0, FLAG_SWITCH, offsetof(struct init_flags, format_schema), NULL,
+     "print the JSON Schema of format files instead"},
     {0},
 };
 

@@ -1,9 +1,18 @@
 #include "collect/commands.h"
+#include "collect/parse/formats/formats.h"
 
 static const struct command *const commands[] = {
     &run_command,     &check_command,   &bisect_command,  &init_command, &import_command,
     &reparse_command, &profile_command, &monitor_command, NULL,
 };
+
+static void complete(struct arena *arena, const char *store, const char *value,
+                     struct strings *candidates)
+{
+    (void)store;
+    if (text_equal(value, "FORMAT"))
+        format_names(arena, candidates, &(struct error){0});
+}
 
 static const struct program program = {
     .name = "pb-collect",
@@ -13,6 +22,7 @@ static const struct program program = {
                    "runs into tables, charts and verdicts.",
     .commands = commands,
     .fallback = &run_command,
+    .complete = complete,
 };
 
 int main(int count, char **words)

@@ -42,7 +42,7 @@ static const struct known_key server_keys[] = {
 };
 
 static const struct known_key parse_keys[] = {
-    {"format", SHAPE_TEXT, "the name of a format"},
+    {"format", SHAPE_TEXT, "the name of a format, or the path of a format file"},
     {"stream", SHAPE_TEXT, "which output to read", NULL, SOURCE_CHOICES},
     {"keys", SHAPE_LIST, "the columns or fields that tell rows apart"},
     {"columns", SHAPE_LIST, "the header of a table that has none"},

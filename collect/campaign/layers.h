@@ -19,6 +19,7 @@ enum { LAYER_COUNT = LAYER_TOP + 1 };
 struct layers {
     struct node *maps[LAYER_COUNT]; /* any may be NULL */
     struct arena *arena;
+    const char *folder; /* the campaign's */
     struct pairing *pairing;
     struct scope constants; /* what is known before the arguments are */
     struct strings *warnings;

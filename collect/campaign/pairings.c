@@ -265,6 +265,7 @@ static bool add_entry(struct crossing *crossing, struct node *node, const char *
                              [LAYER_BENCHMARK] = node,
                              [LAYER_TOP] = crossing->top},
                             crossing->arena,
+                            .folder = crossing->campaign->folder,
                             .warnings = &crossing->campaign->warnings,
                             .error = crossing->error};
     const struct node *listed = node_get(node ? node : crossing->top, "suite");
@@ -329,6 +330,7 @@ static bool add_entries(struct crossing *crossing)
     struct layers whole = {
         .maps = {[LAYER_FLAGS] = crossing->overrides, [LAYER_TOP] = crossing->top},
         .arena = crossing->arena,
+        .folder = crossing->campaign->folder,
         .warnings = &crossing->campaign->warnings,
         .error = crossing->error};
     if (!source_read(whole, crossing->campaign))

@@ -1,10 +1,12 @@
 #include "collect/campaign/layers.h"
 #include "collect/campaign/suite.h"
+#include "collect/parse/described/library.h"
 #include "collect/parse/reading/pattern.h"
 #include "collect/probe/counters.h"
 #include "collect/probe/monitors/monitors.h"
 #include "store/lib/notation/amount.h"
 #include "store/lib/notation/number.h"
+#include "store/lib/system/path.h"
 
 enum { USUAL_RUNS = 20, USUAL_WARMUP = 1, READY_TIMEOUT = 60, USUAL_OUTPUT = 256 * 1024 };
 
@@ -222,6 +224,14 @@ static bool read_metrics(const struct layers *layers, struct settings *settings)
     return done;
 }
 
+/* A flag's path starts where it was typed, and a campaign's in the campaign's folder. */
+static const char *format_file_path(const struct layers *layers, const struct node *node,
+                                    const char *typed)
+{
+    const char *folder = node->line ? layers->folder : path_real(layers->arena, ".");
+    return path_join(layers->arena, folder, typed);
+}
+
 static bool read_parsing(const struct layers *layers, struct settings *settings)
 {
     struct parse_settings *parse = &settings->parse;
@@ -238,6 +248,8 @@ static bool read_parsing(const struct layers *layers, struct settings *settings)
                 layers_constant(layers, node_get(node, "decimal"), &parse->options.decimal);
     parse->optional = !node && layers->pairing->benchmark->test;
     parse->format = parse->optional ? "nvshmem" : parse->format;
+    if (done && parse->format && format_is_path(parse->format))
+        parse->format = format_file_path(layers, node, parse->format);
     parse->command = script.words;
     parse->shell = script.shell;
     return done && read_metrics(layers, settings) && parse_settings_check(parse, layers->error);

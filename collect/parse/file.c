@@ -128,8 +128,9 @@ bool result_file_open(struct result_file *file, const char *path, const char *fo
         return error_system(error, "cannot open %s", path);
     /* The contents are read more than once. */
     bool regular = fstat(source, &facts) == 0 && S_ISREG(facts.st_mode);
-    *file = (struct result_file){standard ? "standard input" : path};
+    *file = (struct result_file){.name = standard ? "standard input" : path};
     file->is_stream = standard || !regular;
+    file->path = file->is_stream ? NULL : path;
     file->descriptor = regular ? source : lines_stage(source, file->name, FILE_LINE_LIMIT, error);
     bool done = file->descriptor >= 0 && (descriptor_hash(file->descriptor, &hasher) ||
                                           error_system(error, "cannot read %s", file->name));
@@ -152,6 +153,7 @@ bool result_file_read(const struct result_file *file, struct reading *reading, s
     reading->is_guessed = file->is_guessed;
     reading->is_prefixed = file->is_prefixed && !reading->options.columns.count;
     reading->indent = file->indent;
+    reading->path = file->path;
     reading_start(reading);
     if (done && file->format->read_bytes) {
         SCOPED(strbuf) bytes = {0};
@@ -166,7 +168,7 @@ bool result_file_read(const struct result_file *file, struct reading *reading, s
         done = reading_lines(reading, &lines, error);
         lines_close(&lines);
     }
-    return done && (reading->run_count ||
+    return done && (reading->run_count || reading->is_companion ||
                     error_set(error,
                               "%s:%zu: the file ends without any %s result; if it is of another "
                               "format, name that with --as",

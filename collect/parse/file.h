@@ -7,6 +7,7 @@
 
 struct result_file {
     const char *name;
+    const char *path; /* NULL for a stream */
     int descriptor;
     struct hash contents;
     const struct format *format;

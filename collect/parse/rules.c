@@ -28,9 +28,12 @@ static void add_format(struct strbuf *text, const struct parse_settings *setting
                        struct arena *arena)
 {
     const struct read_options *options = &settings->options;
+    const struct format *format =
+        settings->format ? format_find(settings->format, &(struct error){0}) : NULL;
     add_detail(text, "the script ", strings_shell_line(arena, &settings->command));
     add_detail(text, settings->command.count ? " and the format " : "the format ",
-               settings->format);
+               format ? format->name : NULL);
+    add_detail(text, " in its version ", format ? format->version : NULL);
     add_stream(text, settings->stream);
     add_detail(text, " with the keys ", strings_join(arena, &options->keys, ","));
     add_detail(text, " with the columns ", strings_join(arena, &options->columns, ","));

@@ -29,7 +29,7 @@ struct metric_rule {
 
 /* Zeroed, nothing is read from the output. */
 struct parse_settings {
-    const char *format;     /* NULL if none is named */
+    const char *format;     /* its name or its file's absolute path; NULL for none */
     struct strings command; /* the words of a script that the output is piped through */
     bool shell;
     bool optional;       /* output that the format finds nothing in is still ok */

@@ -62,7 +62,7 @@ all_help() {
     formats=$(sed 's/.*the formats are //; s/, /\n/g' <<<"$output" | sort)
     equal "$(pb-collect --complete import --as "" | sort)" "$formats"
     for format in $formats; do
-        contains "$(cat "$ROOT/docs/parsing.md")" "\`$format\`"
+        contains "$(cat "$ROOT/docs/parsing.md" "$ROOT/docs/programs.md")" "\`$format\`"
         [ -d "$ROOT/tests/fuzz/corpus/format-$format" ] || fail "$format has no fuzz target"
     done
 }

@@ -4,12 +4,14 @@
 
 #include "collect/parse/reading/format.h"
 
-extern const struct format allocbench_format, hyperfine_format, jmh_format, pytest_format,
-    gbench_format, rebench_format, gobench_format, tflite_format, nvshmem_format, nccl_format,
-    osu_format, perf_format, nvidia_smi_format, msprof_format, memusage_format, chattymalloc_format,
+extern const struct format allocbench_format, asv_format, hyperfine_format, jmh_format,
+    gbench_format, rebench_format, gobench_format, nvshmem_format, nccl_format, osu_format,
+    perf_format, nvidia_smi_format, msprof_format, memusage_format, chattymalloc_format,
     json_values_format, csv_values_format, keyvalue_format;
 
-/* NULL, with a message that lists the formats, for an unknown name. */
+/* Adds the names of the formats in C and of the shipped format files, sorted. */
+bool format_names(struct arena *arena, struct strings *names, struct error *error);
+/* By its name, or the path of a format file. NULL, with a message that lists them, for neither. */
 const struct format *format_find(const char *name, struct error *error);
 /* The format of a file that starts with this text, or NULL with such a message. */
 const struct format *format_recognise(const char *text, size_t length, struct error *error);

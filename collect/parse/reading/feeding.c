@@ -91,6 +91,8 @@ static bool give_line(struct reading *reading, char *line, struct line_facts fac
     }
     if (!reading->depth)
         reading->document_is_prefixed = facts.is_prefixed;
+    if (!reading->depth && format->json_after && text_after(line, format->json_after))
+        line += strlen(format->json_after);
     if (format->read_json && (reading->depth || starts_document(line)))
         return add_to_document(reading, line, error);
     return !format->read_line || format->read_line(reading, line, error);
@@ -217,6 +219,7 @@ void reading_release(struct reading *reading)
         strbuf_release(waiting);
     names_release(&reading->sources.names);
     names_release(&reading->condition_texts);
+    names_release(&reading->commit_hashes);
     strbuf_release(&reading->sources.current);
     arena_release(&reading->run_arena);
     arena_release(&reading->scratch);

@@ -1,7 +1,8 @@
 /*
- * The formats that `parse`, `import` and `reparse` read. A format is one file that defines a struct
- * format, and a line in the table in formats.c. It takes lines, JSON documents or bytes, and gives
- * runs: a file of results gives many, and one program's output fills `reading->run`.
+ * The formats that `parse`, `import` and `reparse` read. A format is a YAML file, of which
+ * described/ makes a struct format, or a C file that defines one and has a line in formats.c. It
+ * takes lines, JSON documents or bytes, and gives runs: a file of results gives many, and one
+ * program's output fills `reading->run`.
  */
 #ifndef PB_READING_FORMAT_H
 #define PB_READING_FORMAT_H
@@ -35,12 +36,15 @@ struct format {
     const char *name;
     /* For `import`: a regular expression that the start of only such a file matches. */
     const char *signature;
+    const char *version; /* a digest of a user's own format file; NULL for any other format */
 
     /* Traits. Shared code asks for these, and never which format it has. */
     bool is_generic;      /* it fits any program, so it is tried last and guesses at meanings */
     bool matches_tables;  /* a table may fit the signature, so --keys and --columns win */
     bool matches_records; /* run records fit the signature, and are refused unless --as asks */
+    bool is_history;      /* its file is rewritten as it grows, so commit and date identify a run */
     enum benchmark_names benchmark_names;
+    const char *json_after; /* text that may stand before a JSON document; or NULL */
     const char *target_key; /* the key for a target that --target displaces; or NULL */
     const char *own_metric; /* a copy of another metric; in a campaign the run's, unless a detail */
 

@@ -113,6 +113,21 @@ void reading_forget_entries(struct reading *reading)
     names_release(&reading->entries);
 }
 
+void reading_add_commit(struct reading *reading, const struct commit *commit, const char *url)
+{
+    struct arena *arena = &reading->arena;
+    if (!names_insert(&reading->commit_hashes, commit->hash))
+        return;
+    *list_add(arena, &reading->commits) =
+        (struct commit){.hash = arena_text(arena, commit->hash),
+                        .date = commit->date,
+                        .subject = arena_text(arena, commit->subject)};
+    if (reading->commit_url || !url || !text_ends_with(url, commit->hash))
+        return;
+    int length = (int)(strlen(url) - strlen(commit->hash));
+    reading->commit_url = arena_format(arena, "%.*s{commit}", length, url);
+}
+
 const char *reading_setting(struct reading *reading, const char *name, const char *value)
 {
     return arena_format(&reading->arena, reading->in_campaign ? "%s: %s under parse" : "--%s %s",

@@ -43,6 +43,7 @@ struct reading {
     bool is_guessed;  /* nobody named the format, so a generic one refuses what it half grasps */
     bool is_prefixed; /* the lines have prefixes, which a generic format would take for its own */
     size_t indent;    /* the blanks that every line has gained by being pasted */
+    const char *path; /* of the file; NULL for a run's output and for standard input */
 
     /* For the format. */
     void *state;            /* state_size zeroed bytes */
@@ -58,11 +59,14 @@ struct reading {
     struct pairs conditions;
     size_t run_count;
     LIST(struct omission) omissions;
+    struct commits commits; /* that the runs' label `commit` names */
+    const char *commit_url; /* in which {commit} stands for a hash */
+    bool is_companion;      /* the file belongs beside files of results, and has none itself */
 
     /* Private. */
     struct sources sources;
     const char *test_command; /* that ctest has announced */
-    struct names entries, condition_texts;
+    struct names entries, condition_texts, commit_hashes;
     struct strbuf document; /* the JSON that has begun */
     bool document_is_prefixed;
     size_t depth, document_line;
@@ -103,6 +107,8 @@ void reading_forget_conditions(struct reading *reading);
 void reading_count_entry(struct reading *reading, const struct point *point);
 /* Starts a new list of results, in which those of the earlier lists may recur. */
 void reading_forget_entries(struct reading *reading);
+/* Describes a commit, once however often it is called. `url` is its web page, or NULL. */
+void reading_add_commit(struct reading *reading, const struct commit *commit, const char *url);
 /* "--decimal comma" or "decimal: comma under parse", as suits the reading. */
 const char *reading_setting(struct reading *reading, const char *name, const char *value);
 /* A new row of the reading's own run, or NULL past the limit. */

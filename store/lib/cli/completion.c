@@ -39,7 +39,7 @@ void completion_print(const struct program *program, struct arena *arena,
         text_split(arena, flag->choices, '|', &candidates);
     } else if (flag) {
         const char *store = store_among(command, words);
-        if (store && program->complete)
+        if (program->complete)
             program->complete(arena, store, flag->value, &candidates);
     } else if (*typed == '-' && command) {
         FOR_FLAGS (group, each, command)
@@ -55,6 +55,6 @@ void completion_print(const struct program *program, struct arena *arena,
     for (size_t i = 0; i < candidates.count; i++)
         if (text_after(candidates.items[i], typed + done) && !strchr(candidates.items[i], '\n'))
             printed += printf("%.*s%s\n", done, typed, candidates.items[i]) > 0;
-    if (!printed && (!flag || text_equal(flag->value, "FILE") || text_equal(flag->value, "DIR")))
+    if (!printed && (!flag || TEXT_IS_ONE_OF(flag->value, "FILE", "DIR", "FORMAT")))
         puts(":files");
 }

@@ -184,8 +184,8 @@ void store_complete(struct arena *arena, const char *path, const char *value,
                     struct strings *candidates)
 {
     struct error ignored;
-    struct store *store =
-        text_after(value, "KEY") || text_after(value, "METRIC") ? store_open(path, &ignored) : NULL;
+    bool is_stored = text_after(value, "KEY") || text_after(value, "METRIC");
+    struct store *store = path && is_stored ? store_open(path, &ignored) : NULL;
     struct strings keys = {0};
     if (!store)
         return;

@@ -69,7 +69,10 @@ function linearAxis([least, greatest], unit, tickCount = 6) {
   const room = (greatest - least || size || 1) * 0.05;
   const [low, high] = [least === 0 ? 0 : least - room, greatest + room];
   const { label, divisor } = scaleFor(unit, size);
-  const ticks = roundNumbers(low / divisor, high / divisor, tickCount).map((at) => ({ at: at * divisor, label: `${at}` }));
+  const ticks = roundNumbers(low / divisor, high / divisor, tickCount).map((at) => ({
+    at: at * divisor,
+    label: `${at}`,
+  }));
   return { share: (value) => (value - low) / (high - low), ticks, unit: label };
 }
 
@@ -83,12 +86,18 @@ function logAxis([least, greatest], unit) {
   const factors = greatest / least > 300 ? [1] : [1, 2, 5];
   const ticks = [];
   for (let power = Math.floor(Math.log10(least)); power <= Math.log10(greatest) + 1; power++) {
-    ticks.push(...factors.map((factor) => factor * 10 ** power).filter((at) => Math.log(at) >= low && Math.log(at) <= high));
+    ticks.push(
+      ...factors
+        .map((factor) => factor * 10 ** power)
+        .filter((at) => Math.log(at) >= low && Math.log(at) <= high),
+    );
   }
   const stride = Math.ceil(ticks.length / 8);
   return {
     share: (value) => (value > 0 ? (Math.log(value) - low) / (high - low) : 0),
-    ticks: ticks.filter((_, i) => i % stride === 0).map((at) => ({ at, label: quantityText(at, unit, 3).replace(/\.0+(?= |$)/, "") })),
+    ticks: ticks
+      .filter((_, i) => i % stride === 0)
+      .map((at) => ({ at, label: quantityText(at, unit, 3).replace(/\.0+(?= |$)/, "") })),
     unit: "logarithmic",
   };
 }
@@ -108,14 +117,26 @@ function logAxis([least, greatest], unit) {
  */
 function drawFrame({ width, height, top = 22, label, across, up }) {
   const longest = Math.max(2, ...up.ticks.map((tick) => tick.label.length));
-  const area = { left: longest * CHARACTER_WIDTH + 10, right: width - 10, top, bottom: height - 22 };
-  const x = (/** @type {number} */ value) => area.left + across.share(value) * (area.right - area.left);
-  const y = (/** @type {number} */ value) => area.bottom - up.share(value) * (area.bottom - area.top);
-  const picture = svg("svg", { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
-    svg("text", { x: 0, y: 12 }, up.unit));
+  const area = {
+    left: longest * CHARACTER_WIDTH + 10,
+    right: width - 10,
+    top,
+    bottom: height - 22,
+  };
+  const x = (/** @type {number} */ value) =>
+    area.left + across.share(value) * (area.right - area.left);
+  const y = (/** @type {number} */ value) =>
+    area.bottom - up.share(value) * (area.bottom - area.top);
+  const picture = svg(
+    "svg",
+    { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
+    svg("text", { x: 0, y: 12 }, up.unit),
+  );
   for (const { at, label: text } of up.ticks) {
-    picture.append(svg("path", { class: "grid", d: `M${area.left} ${y(at)}H${area.right}` }),
-      svg("text", { x: area.left - 6, y: y(at) + 4, "text-anchor": "end" }, text));
+    picture.append(
+      svg("path", { class: "grid", d: `M${area.left} ${y(at)}H${area.right}` }),
+      svg("text", { x: area.left - 6, y: y(at) + 4, "text-anchor": "end" }, text),
+    );
   }
   let taken = -Infinity;
   for (const { at, label: text } of across.ticks) {
@@ -123,8 +144,10 @@ function drawFrame({ width, height, top = 22, label, across, up }) {
     const middle = Math.max(half, Math.min(x(at), width - half));
     if (middle - half < taken || (middle !== x(at) && across.ticks.length > 20)) continue;
     taken = middle + half + 12;
-    picture.append(svg("path", { class: "axis", d: `M${x(at)} ${area.bottom}v4` }),
-      svg("text", { x: middle, y: height - 4, "text-anchor": "middle" }, text));
+    picture.append(
+      svg("path", { class: "axis", d: `M${x(at)} ${area.bottom}v4` }),
+      svg("text", { x: middle, y: height - 4, "text-anchor": "middle" }, text),
+    );
   }
   picture.append(svg("path", { class: "axis", d: `M${area.left} ${area.bottom}H${area.right}` }));
   return { picture, x, y, area };
@@ -145,12 +168,34 @@ function colourClass(place) {
  * @param {number} y
  */
 function markerPath(place, x, y) {
-  const shapes = ["m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-3.5-3.5h7v7h-7z", "m0-5l4.5 8h-9z", "m0-5l5 5-5 5-5-5z", "m0 5l4.5-8h-9z"];
+  const shapes = [
+    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+    "m-3.5-3.5h7v7h-7z",
+    "m0-5l4.5 8h-9z",
+    "m0-5l5 5-5 5-5-5z",
+    "m0 5l4.5-8h-9z",
+  ];
   return `M${x} ${y}${shapes[Math.max(place, 0) % shapes.length]}`;
 }
 
 /** @param {{name: string, place: number}[]} entries */
 function drawLegend(entries) {
-  return html("p", { class: "legend" }, ...entries.filter((entry) => entry.name).map(({ name, place }) => html("span", {},
-    svg("svg", { width: 12, height: 12, class: colourClass(place), "aria-hidden": "true" }, svg("path", { class: "mark", d: markerPath(place, 6, 6) })), ` ${name}`)));
+  return html(
+    "p",
+    { class: "legend" },
+    ...entries
+      .filter((entry) => entry.name)
+      .map(({ name, place }) =>
+        html(
+          "span",
+          {},
+          svg(
+            "svg",
+            { width: 12, height: 12, class: colourClass(place), "aria-hidden": "true" },
+            svg("path", { class: "mark", d: markerPath(place, 6, 6) }),
+          ),
+          ` ${name}`,
+        ),
+      ),
+  );
 }

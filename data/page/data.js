@@ -73,7 +73,8 @@ function learnKey({ name, values, ...traits }) {
 function learnVocabulary() {
   vocabulary.keys.forEach(learnKey);
   for (const { batch, shown, host } of vocabulary.origins) {
-    if (batch) learnKey({ name: "batch", title: "batch", values: [[batch, shown]], isOrdered: true });
+    if (batch)
+      learnKey({ name: "batch", title: "batch", values: [[batch, shown]], isOrdered: true });
     if (host) learnKey({ name: "host", title: "host", values: [[host]] });
   }
 }
@@ -88,7 +89,9 @@ function keyTitle(name) {
  * @param {Exact | undefined} value
  */
 function shownValue(name, value) {
-  return value === null || value === undefined ? "" : keys.get(name)?.shown.get(`${value}`) ?? `${value}`;
+  return value === null || value === undefined
+    ? ""
+    : (keys.get(name)?.shown.get(`${value}`) ?? `${value}`);
 }
 
 /**

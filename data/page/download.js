@@ -25,12 +25,23 @@ function csvText(lines) {
  * @param {string} label
  */
 function downloadLink(name, makeLines, label = "CSV") {
-  const file = `${name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 100).replace(/^-|-$/g, "") || "data"}.csv`;
-  const link = html("a", { class: "download", href: "data:,", download: file, "aria-label": `Download ${name} as CSV` }, label);
+  const file = `${
+    name
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .slice(0, 100)
+      .replace(/^-|-$/g, "") || "data"
+  }.csv`;
+  const link = html(
+    "a",
+    { class: "download", href: "data:,", download: file, "aria-label": `Download ${name} as CSV` },
+    label,
+  );
   function prepare() {
     URL.revokeObjectURL(link.href);
     const lines = makeLines();
-    link.href = URL.createObjectURL(new Blob([typeof lines === "string" ? lines : csvText(lines)], { type: "text/csv" }));
+    link.href = URL.createObjectURL(
+      new Blob([typeof lines === "string" ? lines : csvText(lines)], { type: "text/csv" }),
+    );
   }
   for (const event of ["click", "auxclick", "contextmenu"]) link.addEventListener(event, prepare);
   return link;

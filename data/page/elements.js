@@ -11,7 +11,8 @@
  */
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : `${value}`);
+    if (value !== false && value !== undefined)
+      element.setAttribute(name, value === true ? "" : `${value}`);
   }
   for (const child of children) {
     if (child) element.append(child);

@@ -8,7 +8,9 @@ const MOST_CHOICES = 500;
  * @param {Key} key
  */
 function keyChooser(name, key) {
-  const options = Array.from(key.shown, ([value, shown]) => html("option", { value: termText(name, HASH.test(value) ? shown : value) }, shown));
+  const options = Array.from(key.shown, ([value, shown]) =>
+    html("option", { value: termText(name, HASH.test(value) ? shown : value) }, shown),
+  );
   const select = html("select", {}, html("option", { value: "" }, "all"), ...options);
   const several = html("option", { disabled: true, hidden: true }, "as typed");
   const words = () => filterWords(addressValue("filter"));
@@ -18,7 +20,9 @@ function keyChooser(name, key) {
     changeAddress({ filter: [...others, select.value].join(" ").trim() });
   });
   watchAddressValues(["filter"], () => {
-    select.value = words().filter((word) => readWord(word).name === name).join(" ");
+    select.value = words()
+      .filter((word) => readWord(word).name === name)
+      .join(" ");
     several.selected = select.selectedIndex < 0;
   });
   return html("label", {}, `${key.title} `, select);
@@ -26,20 +30,36 @@ function keyChooser(name, key) {
 
 /** @param {[string, Key][]} choosable */
 function filterExample(choosable) {
-  const terms = choosable.slice(0, 2).map(([name, key]) => termText(name, [...key.shown.values()][0]));
+  const terms = choosable
+    .slice(0, 2)
+    .map(([name, key]) => termText(name, [...key.shown.values()][0]));
   return terms.length ? `Filter, as in ${terms.join(" ")}` : "Filter by key=value";
 }
 
 function startFilterBar() {
-  const choosable = [...keys].filter(([name, key]) => key.shown.size > 1 && key.shown.size <= MOST_CHOICES && !(commitData && [commitData.along, "batch"].includes(name)));
+  const choosable = [...keys].filter(
+    ([name, key]) =>
+      key.shown.size > 1 &&
+      key.shown.size <= MOST_CHOICES &&
+      !(commitData && [commitData.along, "batch"].includes(name)),
+  );
   const input = html("input", {
-    id: "filter", type: "search", placeholder: filterExample(choosable), "aria-label": "Filter by key and value",
-    autocomplete: "off", autocapitalize: "none", spellcheck: "false",
+    id: "filter",
+    type: "search",
+    placeholder: filterExample(choosable),
+    "aria-label": "Filter by key and value",
+    autocomplete: "off",
+    autocapitalize: "none",
+    spellcheck: "false",
   });
   const faults = html("p", { id: "filter-faults", class: "doubtful", role: "status" });
   const printed = html("p", { class: "printed" });
   const bar = html("div", { id: "bar" }, part("nav"), input, faults);
-  const choosers = html("div", { id: "choosers" }, ...choosable.map(([name, key]) => keyChooser(name, key)));
+  const choosers = html(
+    "div",
+    { id: "choosers" },
+    ...choosable.map(([name, key]) => keyChooser(name, key)),
+  );
   part("main").before(bar, choosers, printed);
 
   input.addEventListener("input", () => changeAddress({ filter: input.value }));

@@ -43,7 +43,11 @@ function readWord(text) {
   if (!match) return { typed: text };
   const typedName = unquoted(match[1]);
   const titled = [...keys].find(([, key]) => key.title === typedName);
-  return { name: keys.has(typedName) || !titled ? typedName : titled[0], sign: match[2], typed: match[3] };
+  return {
+    name: keys.has(typedName) || !titled ? typedName : titled[0],
+    sign: match[2],
+    typed: match[3],
+  };
 }
 
 /**
@@ -51,7 +55,9 @@ function readWord(text) {
  * @param {(text: string) => boolean} accepts is asked about each value, and about its print name
  */
 function valuesWhere(key, accepts) {
-  return [...key.shown].filter(([value, shown]) => accepts(value) || accepts(shown)).map(([value]) => value);
+  return [...key.shown]
+    .filter(([value, shown]) => accepts(value) || accepts(shown))
+    .map(([value]) => value);
 }
 
 /**
@@ -70,10 +76,13 @@ function valuesNamed(key, typed) {
  */
 function valuesBeyond(key, sign, bound) {
   const [named] = key.isOrdered ? valuesNamed(key, bound) : [];
-  return [...key.ranks].filter(([value, rank]) => {
-    const distance = named === undefined ? Number(value) - Number(bound) : rank - Number(key.ranks.get(named));
-    return (sign[0] === "<" ? distance < 0 : distance > 0) || (sign[1] === "=" && distance === 0);
-  }).map(([value]) => value);
+  return [...key.ranks]
+    .filter(([value, rank]) => {
+      const distance =
+        named === undefined ? Number(value) - Number(bound) : rank - Number(key.ranks.get(named));
+      return (sign[0] === "<" ? distance < 0 : distance > 0) || (sign[1] === "=" && distance === 0);
+    })
+    .map(([value]) => value);
 }
 
 /**
@@ -84,7 +93,10 @@ function valuesBeyond(key, sign, bound) {
 function valuesMeant(key, sign, typed) {
   if ("<>".includes(sign[0])) return valuesBeyond(key, sign, typed);
   if (!sign.endsWith("~")) return valuesNamed(key, typed);
-  const pattern = typed.replace(/[\\^$.+()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*").replaceAll("?", ".");
+  const pattern = typed
+    .replace(/[\\^$.+()[\]{}|]/g, "\\$&")
+    .replace(/\*+/g, ".*")
+    .replaceAll("?", ".");
   const glob = new RegExp(`^${pattern}$`, "s");
   return valuesWhere(key, (text) => glob.test(text));
 }
@@ -96,9 +108,12 @@ function valuesMeant(key, sign, typed) {
  */
 function findBareWord(typed) {
   /** @param {(text: string) => boolean} accepts */
-  const search = (accepts) => new Map([...keys]
-    .map(([name, key]) => /** @type {const} */ ([name, new Set(valuesWhere(key, accepts))]))
-    .filter(([, values]) => values.size));
+  const search = (accepts) =>
+    new Map(
+      [...keys]
+        .map(([name, key]) => /** @type {const} */ ([name, new Set(valuesWhere(key, accepts))]))
+        .filter(([, values]) => values.size),
+    );
   const whole = search((text) => text === typed);
   if (whole.size) return whole;
   const isNumber = !Number.isNaN(Number(typed));
@@ -115,12 +130,17 @@ function findBareWord(typed) {
 function readFilter(text) {
   const terms = [];
   const faults = [];
-  for (const { name, sign = "", typed } of filterWords(text).map(readWord).filter((word) => word.typed)) {
+  for (const { name, sign = "", typed } of filterWords(text)
+    .map(readWord)
+    .filter((word) => word.typed)) {
     const key = keys.get(name ?? "");
     const alternatives = (typed.match(ALTERNATIVE) ?? []).map(unquoted);
     const meant = key ? alternatives.flatMap((one) => valuesMeant(key, sign, one)) : [];
-    const values = name ? new Map(key ? [[name, new Set(meant)]] : []) : findBareWord(unquoted(typed));
-    if (name && !key) faults.push(`There is no key “${name}”. The keys are ${[...keys.keys()].join(", ")}.`);
+    const values = name
+      ? new Map(key ? [[name, new Set(meant)]] : [])
+      : findBareWord(unquoted(typed));
+    if (name && !key)
+      faults.push(`There is no key “${name}”. The keys are ${[...keys.keys()].join(", ")}.`);
     else if (name && !meant.length) faults.push(`No value of ${name} fits ${sign}${typed}.`);
     else if (!values.size) faults.push(`No key has the value “${unquoted(typed)}”.`);
     terms.push({ values, isNegated: sign.startsWith("!") });
@@ -141,8 +161,13 @@ function filtered(items, names, valuesOf) {
   for (const { values, isNegated } of readFilter(addressValue("filter")).terms) {
     const own = [...values].filter(([name]) => names.includes(name));
     if (values.size && !own.length) continue;
-    passing = passing.filter((item) => isNegated !== own.some(([name, wanted]) => (
-      valuesOf(item, name).some((value) => value !== null && wanted.has(`${value}`)))));
+    passing = passing.filter(
+      (item) =>
+        isNegated !==
+        own.some(([name, wanted]) =>
+          valuesOf(item, name).some((value) => value !== null && wanted.has(`${value}`)),
+        ),
+    );
   }
   return passing;
 }
@@ -153,6 +178,11 @@ function filtered(items, names, valuesOf) {
  * @param {Item[]} items
  * @param {string[]} [names]
  */
-function filteredByPairs(items, names = [...new Set(items.flatMap((item) => item.keys.map(([name]) => name)))]) {
-  return filtered(items, names, (item, wanted) => item.keys.filter(([name]) => name === wanted).map(([, value]) => value));
+function filteredByPairs(
+  items,
+  names = [...new Set(items.flatMap((item) => item.keys.map(([name]) => name)))],
+) {
+  return filtered(items, names, (item, wanted) =>
+    item.keys.filter(([name]) => name === wanted).map(([, value]) => value),
+  );
 }

@@ -43,7 +43,9 @@ function partialList({ parent, first, nouns, render, after }) {
     setChildren(parent, shown.map(render));
     more.hidden = shown.length === items.length;
     footer.hidden = more.hidden && items.length > 0;
-    count.textContent = items.length ? `${countText(shown.length)} of ${countText(items.length)} ${nouns} are shown.` : `No ${nouns} pass the filter.`;
+    count.textContent = items.length
+      ? `${countText(shown.length)} of ${countText(items.length)} ${nouns} are shown.`
+      : `No ${nouns} pass the filter.`;
     after?.();
   }
 
@@ -77,7 +79,12 @@ function manageWrittenList(parent) {
     render: (/** @type {typeof items[0]} */ { element }) => withSparkline(element),
   });
   parent.after(list.footer);
-  return () => list.show(filteredByPairs(items, items.some((item) => item.keys.length) ? names : []).filter((item) => !item.element.querySelector("ul:empty")));
+  return () =>
+    list.show(
+      filteredByPairs(items, items.some((item) => item.keys.length) ? names : []).filter(
+        (item) => !item.element.querySelector("ul:empty"),
+      ),
+    );
 }
 
 /** @type {Map<Element, string[]>} */
@@ -85,14 +92,23 @@ const sectionKeyNames = new Map();
 
 /** @param {Element} section */
 function keyNamesIn(section) {
-  const names = sectionKeyNames.get(section) ?? [...new Set(Array.from(section.querySelectorAll("[data-keys]"))
-    .flatMap((element) => JSON.parse(`${element.getAttribute("data-keys")}`).map((/** @type {string[]} */ pair) => pair[0])))];
+  const names = sectionKeyNames.get(section) ?? [
+    ...new Set(
+      Array.from(section.querySelectorAll("[data-keys]")).flatMap((element) =>
+        JSON.parse(`${element.getAttribute("data-keys")}`).map(
+          (/** @type {string[]} */ pair) => pair[0],
+        ),
+      ),
+    ),
+  ];
   sectionKeyNames.set(section, names);
   return names;
 }
 
 function startWrittenLists() {
-  const parents = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-first]"));
+  const parents = /** @type {NodeListOf<HTMLElement>} */ (
+    document.querySelectorAll("[data-first]")
+  );
   // Inner lists go first, as the outer ones look at what is left of them.
   const updates = Array.from(parents, manageWrittenList).reverse();
   watchAddressValues(["filter"], () => updates.forEach((update) => update()));
@@ -106,7 +122,8 @@ function startPrinting() {
     if (starts === isPrinting) return;
     isPrinting = starts;
     printWatchers.forEach((watcher) => watcher());
-    if (starts) opened = [...document.querySelectorAll("details")].filter((details) => !details.open);
+    if (starts)
+      opened = [...document.querySelectorAll("details")].filter((details) => !details.open);
     for (const details of opened) details.open = starts;
   }
   addEventListener("beforeprint", () => setPrinting(true));

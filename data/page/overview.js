@@ -16,7 +16,12 @@
 /** @typedef {{metric: string, title: string, meaning: string, leftOut?: string, rows: OverviewRow[]}} OverviewPanel */
 
 const FIRST_OVERVIEW_ROWS = 48;
-const VERDICT_TONES = new Map([["better", "good"], ["worse", "bad"], ["failed", "bad"], ["changed", "doubtful"]]);
+const VERDICT_TONES = new Map([
+  ["better", "good"],
+  ["worse", "bad"],
+  ["failed", "bad"],
+  ["changed", "doubtful"],
+]);
 
 /**
  * On a logarithmic scale, where half and twice are equally far from 1. A very wide interval ends at
@@ -28,8 +33,12 @@ function ratioAxis(rows) {
   const [least, greatest] = extentOf([0.97, 1.03, ...rows.map((row) => row.ratio)]);
   const reach = Math.max(1.1, (greatest / least) ** 0.25);
   const ends = extentOf([least, greatest, ...rows.flatMap((row) => [row.low, row.high])]);
-  const [low, high] = [Math.log(Math.max(ends[0], least / reach)), Math.log(Math.min(ends[1], greatest * reach))];
-  const share = (/** @type {number} */ ratio) => 0.05 + (0.9 * (Math.log(ratio) - low)) / (high - low);
+  const [low, high] = [
+    Math.log(Math.max(ends[0], least / reach)),
+    Math.log(Math.min(ends[1], greatest * reach)),
+  ];
+  const share = (/** @type {number} */ ratio) =>
+    0.05 + (0.9 * (Math.log(ratio) - low)) / (high - low);
   const ticks = [1];
   for (const factor of [1000, 100, 10, 2, 4, 1.25, 1.5, 1.1, 1.05, 1.02]) {
     for (const at of [factor, factor < 1.25 ? 2 - factor : 1 / factor]) {
@@ -75,21 +84,37 @@ function startOverviewPanel({ metric, title, meaning, leftOut, rows }) {
   });
   function draw() {
     const shown = isPrinting ? passing : passing.slice(0, limit);
-    chart.replaceChildren(drawRowChart(overviewChartRows(shown, candidates.size === 1), ratioAxis(shown), 1, false));
+    chart.replaceChildren(
+      drawRowChart(overviewChartRows(shown, candidates.size === 1), ratioAxis(shown), 1, false),
+    );
     more.hidden = shown.length === passing.length;
     more.textContent = `Show all ${countText(passing.length)} rows`;
   }
   const download = downloadLink(`overview of ${metric}`, () => [
     [...names, "metric", "points", "ratio", "ratio_low", "ratio_high", "verdict"],
-    ...passing.map((row) => [...names.map((name) => new Map(row.keys).get(name)), metric, row.points, row.ratio, row.low, row.high, row.verdict]),
+    ...passing.map((row) => [
+      ...names.map((name) => new Map(row.keys).get(name)),
+      metric,
+      row.points,
+      row.ratio,
+      row.low,
+      row.high,
+      row.verdict,
+    ]),
   ]);
   printWatchers.push(draw);
   watchAddressValues(["filter"], () => {
     passing = filteredByPairs(rows, names);
     draw();
   });
-  return html("figure", {}, html("figcaption", {}, html("b", {}, title), " ", download, html("small", {}, meaning)), chart, more,
-    leftOut && html("p", { class: "detail" }, `The mean leaves out ${leftOut}.`));
+  return html(
+    "figure",
+    {},
+    html("figcaption", {}, html("b", {}, title), " ", download, html("small", {}, meaning)),
+    chart,
+    more,
+    leftOut && html("p", { class: "detail" }, `The mean leaves out ${leftOut}.`),
+  );
 }
 
 /** @param {OverviewPanel[]} panels */

@@ -28,15 +28,41 @@ function percentAt(axis, value) {
  * @param {boolean} hasBars
  */
 function drawTrack({ place, value, low, high, isHollow }, axis, origin, hasBars) {
-  const upright = (/** @type {number} */ at, /** @type {string} */ style) => svg("line", { class: style, x1: percentAt(axis, at), x2: percentAt(axis, at), y1: 0, y2: "100%" });
-  const level = (/** @type {number} */ from, /** @type {number} */ to, /** @type {string} */ style) => svg("line", { class: style, x1: percentAt(axis, from), x2: percentAt(axis, to), y1: "50%", y2: "50%" });
-  return svg("svg", { class: `track ${colourClass(place)}`, "aria-hidden": "true" },
+  const upright = (/** @type {number} */ at, /** @type {string} */ style) =>
+    svg("line", {
+      class: style,
+      x1: percentAt(axis, at),
+      x2: percentAt(axis, at),
+      y1: 0,
+      y2: "100%",
+    });
+  const level = (
+    /** @type {number} */ from,
+    /** @type {number} */ to,
+    /** @type {string} */ style,
+  ) =>
+    svg("line", {
+      class: style,
+      x1: percentAt(axis, from),
+      x2: percentAt(axis, to),
+      y1: "50%",
+      y2: "50%",
+    });
+  return svg(
+    "svg",
+    { class: `track ${colourClass(place)}`, "aria-hidden": "true" },
     ...axis.ticks.map((tick) => upright(tick.at, "grid")),
     upright(origin, "axis"),
     value !== null && hasBars && level(origin, value, "bar"),
     low !== null && high !== null && level(low, high, hasBars ? "interval ink" : "interval"),
-    value !== null && !hasBars && svg("svg", { x: percentAt(axis, value), y: "50%" },
-      svg("path", { class: isHollow ? "mark hollow" : "mark", d: markerPath(place, 0, 0) })));
+    value !== null &&
+      !hasBars &&
+      svg(
+        "svg",
+        { x: percentAt(axis, value), y: "50%" },
+        svg("path", { class: isHollow ? "mark hollow" : "mark", d: markerPath(place, 0, 0) }),
+      ),
+  );
 }
 
 /**
@@ -46,13 +72,19 @@ function drawTrack({ place, value, low, high, isHollow }, axis, origin, hasBars)
  * @param {boolean} hasBars
  */
 function drawRowChart(rows, axis, origin, hasBars) {
-  const ticks = axis.ticks.map((tick) => svg("text", { x: percentAt(axis, tick.at), y: 14, "text-anchor": "middle" }, tick.label));
+  const ticks = axis.ticks.map((tick) =>
+    svg("text", { x: percentAt(axis, tick.at), y: 14, "text-anchor": "middle" }, tick.label),
+  );
   const cells = rows.flatMap((row) => [
     row.heading && html("b", { class: "row-heading" }, row.heading),
     html("span", { class: "row-label" }, row.label),
     drawTrack(row, axis, origin, hasBars),
     html("span", { class: `row-value ${row.tone ?? ""}` }, row.text),
   ]);
-  const scale = [html("span"), svg("svg", { class: "track scale", "aria-hidden": "true" }, ...ticks), html("span", { class: "row-value faint" }, axis.unit)];
+  const scale = [
+    html("span"),
+    svg("svg", { class: "track scale", "aria-hidden": "true" }, ...ticks),
+    html("span", { class: "row-value faint" }, axis.unit),
+  ];
   return fill(html("div", { class: "rows" }), {}, [...cells, ...scale]);
 }

@@ -28,8 +28,13 @@ function positionAxis({ from, to }) {
   const { along, commits } = followed();
   const values = followedValues();
   const inSight = commits.slice(from, to + 1);
-  const hasDates = inSight.every((commit) => commit.date) && new Set(inSight.map((commit) => commit.date)).size > Math.min(5, inSight.length / 2);
-  const ticks = inSight.map((commit, i) => ({ at: from + i, label: hasDates ? `${commit.date}` : shownValue(along, values[from + i]) }));
+  const hasDates =
+    inSight.every((commit) => commit.date) &&
+    new Set(inSight.map((commit) => commit.date)).size > Math.min(5, inSight.length / 2);
+  const ticks = inSight.map((commit, i) => ({
+    at: from + i,
+    label: hasDates ? `${commit.date}` : shownValue(along, values[from + i]),
+  }));
   return {
     share: (position) => (position - from + 0.5) / (to - from + 1),
     ticks: ticks.filter((tick, i) => tick.label !== ticks[i - 1]?.label),
@@ -45,7 +50,15 @@ function drawGaps({ x, area }, { steps, from, to }) {
   return known.slice(1).flatMap((next, i) => {
     const [first, last] = [Math.max(known[i] + 1, from), Math.min(next - 1, to)];
     const width = Math.max(x(last + 0.5) - x(first - 0.5), 1);
-    return first > last ? [] : svg("rect", { class: "gap", x: x(first - 0.5), width, y: area.top, height: area.bottom - area.top });
+    return first > last
+      ? []
+      : svg("rect", {
+          class: "gap",
+          x: x(first - 0.5),
+          width,
+          y: area.top,
+          height: area.bottom - area.top,
+        });
   });
 }
 
@@ -54,7 +67,12 @@ function drawGaps({ x, area }, { steps, from, to }) {
  * @param {Step[]} steps
  */
 function drawIntervals({ x, y }, steps) {
-  const strokes = steps.filter((step) => step.low <= step.high).map((step) => `M${x(step.position).toFixed(1)} ${y(step.low).toFixed(1)}V${y(step.high).toFixed(1)}`);
+  const strokes = steps
+    .filter((step) => step.low <= step.high)
+    .map(
+      (step) =>
+        `M${x(step.position).toFixed(1)} ${y(step.low).toFixed(1)}V${y(step.high).toFixed(1)}`,
+    );
   return svg("path", { class: "interval soft", d: strokes.join("") });
 }
 
@@ -64,7 +82,8 @@ function drawIntervals({ x, y }, steps) {
  * @param {SeriesView} view
  */
 function drawLevels({ x, y }, { series: { changes }, steps }) {
-  const stroke = (/** @type {number[]} */ [first, start, last, end]) => `M${x(first)} ${y(start)}L${x(last)} ${y(end)}`;
+  const stroke = (/** @type {number[]} */ [first, start, last, end]) =>
+    `M${x(first)} ${y(start)}L${x(last)} ${y(end)}`;
   const strokes = [];
   let start = steps[0].position - 0.5;
   let level = NaN;
@@ -85,14 +104,19 @@ function drawLevels({ x, y }, { series: { changes }, steps }) {
  */
 function drawChanges({ x, area }, { series, from, to }) {
   let taken = area.left;
-  return series.changes.filter((change) => change.first >= from && change.first <= to).flatMap(({ first, tone, size }) => {
-    const half = (size.length * CHARACTER_WIDTH) / 2 + 3;
-    const middle = Math.max(area.left + half, Math.min(x(first - 0.5), area.right - half));
-    const hasRoom = middle - half >= taken;
-    if (hasRoom) taken = middle + half;
-    return [svg("path", { class: `rule ${tone}`, d: `M${x(first - 0.5)} ${area.top}V${area.bottom}` }),
-      hasRoom && svg("text", { class: tone, x: middle, y: area.top - 6, "text-anchor": "middle" }, size)];
-  });
+  return series.changes
+    .filter((change) => change.first >= from && change.first <= to)
+    .flatMap(({ first, tone, size }) => {
+      const half = (size.length * CHARACTER_WIDTH) / 2 + 3;
+      const middle = Math.max(area.left + half, Math.min(x(first - 0.5), area.right - half));
+      const hasRoom = middle - half >= taken;
+      if (hasRoom) taken = middle + half;
+      return [
+        svg("path", { class: `rule ${tone}`, d: `M${x(first - 0.5)} ${area.top}V${area.bottom}` }),
+        hasRoom &&
+          svg("text", { class: tone, x: middle, y: area.top - 6, "text-anchor": "middle" }, size),
+      ];
+    });
 }
 
 /**
@@ -112,8 +136,18 @@ function drawEvents({ x, area }, { failures, from, to }, inSight) {
   const failed = [...failures.keys()].filter((position) => position >= from && position <= to);
   const moved = inSight.filter((step) => step.note).map((step) => x(step.position - 0.5));
   return [
-    failed.length > 0 && svg("path", { class: "cross bad", d: failed.map((position) => crossPath(x(position), area.bottom - 7)).join("") }),
-    moved.length > 0 && svg("path", { class: "machine", d: moved.map((at) => `M${at} ${area.top}l5 -5h-10zV${moved.length > 20 ? area.top : area.bottom}`).join("") }),
+    failed.length > 0 &&
+      svg("path", {
+        class: "cross bad",
+        d: failed.map((position) => crossPath(x(position), area.bottom - 7)).join(""),
+      }),
+    moved.length > 0 &&
+      svg("path", {
+        class: "machine",
+        d: moved
+          .map((at) => `M${at} ${area.top}l5 -5h-10zV${moved.length > 20 ? area.top : area.bottom}`)
+          .join(""),
+      }),
   ];
 }
 
@@ -125,10 +159,21 @@ function drawEvents({ x, area }, { failures, from, to }, inSight) {
 function drawCourse(frame, series, steps) {
   const { x, y } = frame;
   const place = seriesPlace(series);
-  const course = { positions: steps.map((step) => step.position), values: steps.map((step) => step.value) };
-  const dots = x(1) - x(0) >= LEAST_DOT_DISTANCE ? steps.map((step) => `M${x(step.position).toFixed(1)} ${y(step.value).toFixed(1)}h0`) : [];
-  return svg("g", { class: colourClass(place) },
-    drawIntervals(frame, steps), svg("path", { class: "line thin", d: coursePath(course, x, y) }), svg("path", { class: "dots", d: dots.join("") }));
+  const course = {
+    positions: steps.map((step) => step.position),
+    values: steps.map((step) => step.value),
+  };
+  const dots =
+    x(1) - x(0) >= LEAST_DOT_DISTANCE
+      ? steps.map((step) => `M${x(step.position).toFixed(1)} ${y(step.value).toFixed(1)}h0`)
+      : [];
+  return svg(
+    "g",
+    { class: colourClass(place) },
+    drawIntervals(frame, steps),
+    svg("path", { class: "line thin", d: coursePath(course, x, y) }),
+    svg("path", { class: "dots", d: dots.join("") }),
+  );
 }
 
 /**
@@ -138,13 +183,36 @@ function drawCourse(frame, series, steps) {
  */
 function drawSeriesChart(view, width, height) {
   const { series, others, from, to } = view;
-  const courses = [view.steps, ...others.map(stepsOf)].map((steps) => steps.filter((step) => step.position >= from && step.position <= to));
-  const extent = extentOf([view.fromZero ? 0 : null, ...courses.flat().flatMap((step) => [step.value, step.low, step.high])]);
+  const courses = [view.steps, ...others.map(stepsOf)].map((steps) =>
+    steps.filter((step) => step.position >= from && step.position <= to),
+  );
+  const extent = extentOf([
+    view.fromZero ? 0 : null,
+    ...courses.flat().flatMap((step) => [step.value, step.low, step.high]),
+  ]);
   const label = `${series.title}: ${series.metric}`;
-  const frame = drawFrame({ width, height, top: 26, label, across: positionAxis(view), up: linearAxis(extent, series.unit, 7) });
+  const frame = drawFrame({
+    width,
+    height,
+    top: 26,
+    label,
+    across: positionAxis(view),
+    up: linearAxis(extent, series.unit, 7),
+  });
   const { left, right, top, bottom } = frame.area;
   // An inner picture cuts off the levels where they leave the view.
-  const levels = svg("svg", { class: "clip", x: left, y: top, width: right - left, height: bottom - top, viewBox: `${left} ${top} ${right - left} ${bottom - top}` }, drawLevels(frame, view));
+  const levels = svg(
+    "svg",
+    {
+      class: "clip",
+      x: left,
+      y: top,
+      width: right - left,
+      height: bottom - top,
+      viewBox: `${left} ${top} ${right - left} ${bottom - top}`,
+    },
+    drawLevels(frame, view),
+  );
   fill(frame.picture, {}, [
     ...drawGaps(frame, view),
     ...others.map((other, i) => drawCourse(frame, other, courses[i + 1])),
@@ -168,6 +236,20 @@ function drawSeriesKey() {
     ["failed runs", "cross bad", crossPath(7, 7)],
     ["no value", "gap", "M1 0h12v14h-12z"],
   ];
-  return html("p", { class: "legend" }, ...marks.map(([name, style, d]) => html("span", {},
-    svg("svg", { width: 14, height: 14, "aria-hidden": "true" }, svg("path", { class: style, d })), ` ${name}`)));
+  return html(
+    "p",
+    { class: "legend" },
+    ...marks.map(([name, style, d]) =>
+      html(
+        "span",
+        {},
+        svg(
+          "svg",
+          { width: 14, height: 14, "aria-hidden": "true" },
+          svg("path", { class: style, d }),
+        ),
+        ` ${name}`,
+      ),
+    ),
+  );
 }

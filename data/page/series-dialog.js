@@ -24,7 +24,8 @@ function clampPosition(position) {
  * @param {Series} series
  */
 function siblingsOf(series) {
-  const rest = (/** @type {Series} */ one) => JSON.stringify(one.keys.filter(([name]) => name !== vocabulary.compared));
+  const rest = (/** @type {Series} */ one) =>
+    JSON.stringify(one.keys.filter(([name]) => name !== vocabulary.compared));
   return followed().series.filter((other) => other !== series && rest(other) === rest(series));
 }
 
@@ -33,9 +34,20 @@ function siblingsOf(series) {
  * @returns {SeriesView}
  */
 function viewOf(series) {
-  const [from, to] = extentOf([addressPosition("from", 0), addressPosition("to", followed().commits.length - 1)]);
+  const [from, to] = extentOf([
+    addressPosition("from", 0),
+    addressPosition("to", followed().commits.length - 1),
+  ]);
   const others = address.has("others") ? siblingsOf(series) : [];
-  return { series, steps: stepsOf(series), failures: failuresOf(series), others, from, to, fromZero: address.has("zero") };
+  return {
+    series,
+    steps: stepsOf(series),
+    failures: failuresOf(series),
+    others,
+    from,
+    to,
+    fromZero: address.has("zero"),
+  };
 }
 
 /**
@@ -72,22 +84,49 @@ class SeriesDialog {
   chosen = 0;
   title = html("h2", { id: "series-title" });
   remark = html("p", { class: "faint" });
-  plot = html("div", { id: "plot", tabindex: 0, role: "application", "aria-label": "The chart. Arrow keys choose a point." });
+  plot = html("div", {
+    id: "plot",
+    tabindex: 0,
+    role: "application",
+    "aria-label": "The chart. Arrow keys choose a point.",
+  });
   cursor = svg("g");
   point = html("div", { id: "point", "aria-live": "polite" });
   legend = html("div");
   others = addressSwitch("others", "with the other targets");
   download = html("span");
   /** @type {HTMLDialogElement} */
-  dialog = html("dialog", { "aria-labelledby": "series-title" },
-    html("div", { class: "dialog-head" }, this.title, button("Close", () => this.dialog.close())),
-    this.remark, this.plot, this.legend, this.point,
-    html("p", { class: "controls" },
-      button("Previous mark", () => this.chooseMark(-1)), button("Next mark", () => this.chooseMark(1)),
-      button("Zoom in", () => this.zoom(0.25)), button("Show all", () => this.zoom(Infinity)),
-      addressSwitch("zero", "axis from zero"), this.others, this.download),
+  dialog = html(
+    "dialog",
+    { "aria-labelledby": "series-title" },
+    html(
+      "div",
+      { class: "dialog-head" },
+      this.title,
+      button("Close", () => this.dialog.close()),
+    ),
+    this.remark,
+    this.plot,
+    this.legend,
+    this.point,
+    html(
+      "p",
+      { class: "controls" },
+      button("Previous mark", () => this.chooseMark(-1)),
+      button("Next mark", () => this.chooseMark(1)),
+      button("Zoom in", () => this.zoom(0.25)),
+      button("Show all", () => this.zoom(Infinity)),
+      addressSwitch("zero", "axis from zero"),
+      this.others,
+      this.download,
+    ),
     drawSeriesKey(),
-    html("p", { class: "faint" }, "Click a point to keep it, and drag to zoom. The arrow keys go from point to point, Page Up and Page Down from mark to mark, and + and − zoom."));
+    html(
+      "p",
+      { class: "faint" },
+      "Click a point to keep it, and drag to zoom. The arrow keys go from point to point, Page Up and Page Down from mark to mark, and + and − zoom.",
+    ),
+  );
 
   start() {
     document.body.append(this.dialog);
@@ -107,9 +146,20 @@ class SeriesDialog {
       return;
     }
     this.title.textContent = `${series.title}: ${series.metric}`;
-    this.remark.textContent = [series.better && `${series.better === "lower" ? "Lower" : "Higher"} is better.`, series.remark].filter(Boolean).join(" ");
+    this.remark.textContent = [
+      series.better && `${series.better === "lower" ? "Lower" : "Higher"} is better.`,
+      series.remark,
+    ]
+      .filter(Boolean)
+      .join(" ");
     this.others.hidden = !siblingsOf(series).length;
-    this.download.replaceChildren(downloadLink(this.title.textContent, () => seriesLines([series, ...this.view?.others ?? []]), "Download as CSV"));
+    this.download.replaceChildren(
+      downloadLink(
+        this.title.textContent,
+        () => seriesLines([series, ...(this.view?.others ?? [])]),
+        "Download as CSV",
+      ),
+    );
     if (!this.dialog.open) {
       this.opener = document.activeElement;
       this.dialog.showModal();
@@ -127,7 +177,11 @@ class SeriesDialog {
   draw() {
     if (!this.view || !this.plot.clientWidth) return;
     const { series, others } = this.view;
-    this.frame = drawSeriesChart(this.view, this.plot.clientWidth, Math.max(220, Math.min(0.45 * innerHeight, 0.7 * this.plot.clientWidth)));
+    this.frame = drawSeriesChart(
+      this.view,
+      this.plot.clientWidth,
+      Math.max(220, Math.min(0.45 * innerHeight, 0.7 * this.plot.clientWidth)),
+    );
     this.frame.picture.append(this.cursor);
     this.plot.replaceChildren(this.frame.picture);
     const named = [series, ...others].map((one) => ({ name: one.title, place: seriesPlace(one) }));
@@ -138,7 +192,10 @@ class SeriesDialog {
   showChosen() {
     if (!this.view) return;
     const { series, steps } = this.view;
-    this.chosen = addressPosition("at", leadingChange(series)?.first ?? steps[steps.length - 1].position);
+    this.chosen = addressPosition(
+      "at",
+      leadingChange(series)?.first ?? steps[steps.length - 1].position,
+    );
     this.showPoint(this.chosen);
   }
 
@@ -148,9 +205,15 @@ class SeriesDialog {
     const { x, y, area } = this.frame;
     const step = this.view.steps.find((one) => one.position === position);
     const isInSight = position >= this.view.from && position <= this.view.to;
-    setChildren(this.cursor, isInSight ? [
-      svg("path", { class: "cursor", d: `M${x(position)} ${area.top}V${area.bottom}` }),
-      step && svg("circle", { class: "cursor", cx: x(position), cy: y(step.value), r: 6 })] : []);
+    setChildren(
+      this.cursor,
+      isInSight
+        ? [
+            svg("path", { class: "cursor", d: `M${x(position)} ${area.top}V${area.bottom}` }),
+            step && svg("circle", { class: "cursor", cx: x(position), cy: y(step.value), r: 6 }),
+          ]
+        : [],
+    );
     setChildren(this.point, describePoint(this.view, position));
   }
 
@@ -165,7 +228,9 @@ class SeriesDialog {
 
   /** @param {number} direction 1 or -1 */
   chooseMark(direction) {
-    const beyond = (this.view ? markedPositions(this.view) : []).filter((position) => (position - this.chosen) * direction > 0);
+    const beyond = (this.view ? markedPositions(this.view) : []).filter(
+      (position) => (position - this.chosen) * direction > 0,
+    );
     if (beyond.length) this.choose(beyond[direction > 0 ? 0 : beyond.length - 1]);
   }
 
@@ -209,7 +274,15 @@ class SeriesDialog {
     if (!this.frame) return;
     const { x, area } = this.frame;
     const [left, right] = extentOf([start, end].map((event) => x(this.positionUnder(event))));
-    this.cursor.append(svg("rect", { class: "drag", x: left, width: right - left, y: area.top, height: area.bottom - area.top }));
+    this.cursor.append(
+      svg("rect", {
+        class: "drag",
+        x: left,
+        width: right - left,
+        y: area.top,
+        height: area.bottom - area.top,
+      }),
+    );
   }
 
   followPointer() {
@@ -225,7 +298,8 @@ class SeriesDialog {
     this.plot.addEventListener("pointerup", (event) => {
       if (!start) return;
       const [first, last] = extentOf([start, event].map((end) => this.positionUnder(end)));
-      if (Math.abs(event.clientX - start.clientX) >= LEAST_DRAG && last > first) changeAddress(rangeChanges(first, last));
+      if (Math.abs(event.clientX - start.clientX) >= LEAST_DRAG && last > first)
+        changeAddress(rangeChanges(first, last));
       else this.choose(this.positionUnder(event));
       start = null;
     });

@@ -18,7 +18,9 @@ function coursePath({ positions, values }, x, y) {
     const column = Math.round(x(positions[first]));
     while (end < positions.length && Math.round(x(positions[end])) === column) end++;
     const [low, high] = extentOf(values.slice(first, end));
-    const isJoined = first > 0 && (positions[first] === positions[first - 1] + 1 || column - x(positions[first - 1]) < 2);
+    const isJoined =
+      first > 0 &&
+      (positions[first] === positions[first - 1] + 1 || column - x(positions[first - 1]) < 2);
     const [from, to] = values[first] > values[end - 1] ? [high, low] : [low, high];
     path += `${isJoined ? "L" : "M"}${column} ${y(from).toFixed(1)}V${y(to).toFixed(1)}`;
   }
@@ -31,13 +33,30 @@ function drawSparkline(series) {
   const [least, greatest] = extentOf(course.values);
   // At least a tenth of the value fits, so that calm series look calm.
   const span = Math.max(greatest - least, Math.abs(greatest) / 10) || 1;
-  const x = (/** @type {number} */ position) => ((position + 0.5) / followed().commits.length) * SPARK_WIDTH;
-  const y = (/** @type {number} */ value) => SPARK_HEIGHT / 2 - ((value - (least + greatest) / 2) / span) * (SPARK_HEIGHT - 8);
-  const failures = [...failuresOf(series).keys()].map((position) => `M${x(position).toFixed(1)} ${SPARK_HEIGHT}v-6`);
-  return svg("svg", { class: "spark", viewBox: `0 0 ${SPARK_WIDTH} ${SPARK_HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": "true" },
-    ...series.changes.map((change) => svg("path", { class: `rule ${change.tone}`, d: `M${x(change.first - 0.5)} 0V${SPARK_HEIGHT}` })),
+  const x = (/** @type {number} */ position) =>
+    ((position + 0.5) / followed().commits.length) * SPARK_WIDTH;
+  const y = (/** @type {number} */ value) =>
+    SPARK_HEIGHT / 2 - ((value - (least + greatest) / 2) / span) * (SPARK_HEIGHT - 8);
+  const failures = [...failuresOf(series).keys()].map(
+    (position) => `M${x(position).toFixed(1)} ${SPARK_HEIGHT}v-6`,
+  );
+  return svg(
+    "svg",
+    {
+      class: "spark",
+      viewBox: `0 0 ${SPARK_WIDTH} ${SPARK_HEIGHT}`,
+      preserveAspectRatio: "none",
+      "aria-hidden": "true",
+    },
+    ...series.changes.map((change) =>
+      svg("path", {
+        class: `rule ${change.tone}`,
+        d: `M${x(change.first - 0.5)} 0V${SPARK_HEIGHT}`,
+      }),
+    ),
     svg("path", { class: "line colour-0", d: coursePath(course, x, y) }),
-    failures.length > 0 && svg("path", { class: "cross bad", d: failures.join("") }));
+    failures.length > 0 && svg("path", { class: "cross bad", d: failures.join("") }),
+  );
 }
 
 /**
@@ -48,7 +67,13 @@ function withSparkline(item) {
   const place = item.getAttribute("data-series");
   if (place === null || item.querySelector("svg")) return item;
   const href = `${part("a", item).getAttribute("href")}`;
-  item.append(html("a", { href, tabindex: -1, "aria-hidden": "true" }, drawSparkline(followed().series[Number(place)])));
+  item.append(
+    html(
+      "a",
+      { href, tabindex: -1, "aria-hidden": "true" },
+      drawSparkline(followed().series[Number(place)]),
+    ),
+  );
   return item;
 }
 
@@ -64,7 +89,10 @@ function isFailing(series) {
  */
 function leadingChange({ changes }) {
   const newestFirst = [...changes].reverse();
-  return URGENCY.map((tone) => newestFirst.find((change) => change.tone === tone)).find(Boolean) ?? newestFirst[0];
+  return (
+    URGENCY.map((tone) => newestFirst.find((change) => change.tone === tone)).find(Boolean) ??
+    newestFirst[0]
+  );
 }
 
 /** @param {Series} series */
@@ -78,29 +106,48 @@ function urgencyOf(series) {
 /** @param {Series} series */
 function seriesCard(series) {
   const change = leadingChange(series);
-  const news = change && [change.size, change.state !== "stands" && change.state].filter(Boolean).join(" ");
+  const news =
+    change && [change.size, change.state !== "stands" && change.state].filter(Boolean).join(" ");
   const newest = powerOfTen(series.exponent)(Number(unpack(series.value).pop()));
-  return html("a", { class: "card", href: `#${new URLSearchParams({ series: series.id })}` },
+  return html(
+    "a",
+    { class: "card", href: `#${new URLSearchParams({ series: series.id })}` },
     html("b", {}, series.title),
     html("span", { class: "faint" }, series.metric),
     drawSparkline(series),
-    html("span", { class: "newest" }, isFailing(series) ? html("b", { class: "bad" }, "fails") : quantityText(newest, series.unit, 3),
-      " ", news && html("b", { class: change.tone }, news)));
+    html(
+      "span",
+      { class: "newest" },
+      isFailing(series)
+        ? html("b", { class: "bad" }, "fails")
+        : quantityText(newest, series.unit, 3),
+      " ",
+      news && html("b", { class: change.tone }, news),
+    ),
+  );
 }
 
 /** @param {Series[]} all */
 function filteredSeries(all) {
-  const names = [...new Set(all.flatMap((series) => series.keys.map(([name]) => name))), "batch", "host"];
+  const names = [
+    ...new Set(all.flatMap((series) => series.keys.map(([name]) => name))),
+    "batch",
+    "host",
+  ];
   return filtered(all, names, (series, name) => {
     const own = series.keys.find(([key]) => key === name);
     if (own) return [own[1]];
-    return ["batch", "host"].includes(name) ? originValues([...new Set(unpack(series.origins))], name) : [];
+    return ["batch", "host"].includes(name)
+      ? originValues([...new Set(unpack(series.origins))], name)
+      : [];
   });
 }
 
 function startSeriesList() {
-  const all = followed().series.map((series) => ({ series, urgency: urgencyOf(series) }))
-    .sort((a, b) => a.urgency - b.urgency).map(({ series }) => series);
+  const all = followed()
+    .series.map((series) => ({ series, urgency: urgencyOf(series) }))
+    .sort((a, b) => a.urgency - b.urgency)
+    .map(({ series }) => series);
   const parent = html("div", { class: "cards" });
   /** @type {Map<Series, HTMLElement>} */
   const cards = new Map();
@@ -114,7 +161,11 @@ function startSeriesList() {
       return card;
     },
   });
-  const download = downloadLink("series", () => seriesLines(filteredSeries(followed().series)), "Download as CSV");
+  const download = downloadLink(
+    "series",
+    () => seriesLines(filteredSeries(followed().series)),
+    "Download as CSV",
+  );
   part("#series").append(html("p", {}, download), parent, list.footer);
   watchAddressValues(["filter"], () => list.show(filteredSeries(all)));
 }

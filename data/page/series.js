@@ -60,10 +60,11 @@ function unpack(text) {
     return number;
   }
   const integers = [];
-  for (let integer = 0; at < text.length;) {
+  for (let integer = 0; at < text.length; ) {
     const code = readNumber();
     const difference = Math.floor(code / 4) * (code % 4 >= 2 ? -1 : 1);
-    for (let times = code % 2 ? readNumber() + 1 : 1; times > 0; times--) integers.push(integer += difference);
+    for (let times = code % 2 ? readNumber() + 1 : 1; times > 0; times--)
+      integers.push((integer += difference));
   }
   return integers;
 }
@@ -82,7 +83,10 @@ function powerOfTen(exponent) {
  * @param {Series} series
  */
 function courseOf(series) {
-  return { positions: unpack(series.position), values: unpack(series.value).map(powerOfTen(series.exponent)) };
+  return {
+    positions: unpack(series.position),
+    values: unpack(series.value).map(powerOfTen(series.exponent)),
+  };
 }
 
 /**
@@ -91,7 +95,13 @@ function courseOf(series) {
  */
 function stepsOf(series) {
   const { positions, values } = courseOf(series);
-  const [below, above, runs, origins, notes] = [series.below, series.above, series.runs, series.origins, series.note].map(unpack);
+  const [below, above, runs, origins, notes] = [
+    series.below,
+    series.above,
+    series.runs,
+    series.origins,
+    series.note,
+  ].map(unpack);
   const margin = powerOfTen(series.marginExponent);
   return positions.map((position, i) => ({
     position,
@@ -111,7 +121,7 @@ function followed() {
 
 /** The values of the key that is followed, by position. */
 function followedValues() {
-  return [...keys.get(followed().along)?.shown.keys() ?? []];
+  return [...(keys.get(followed().along)?.shown.keys() ?? [])];
 }
 
 /**
@@ -121,8 +131,11 @@ function followedValues() {
 function failuresOf(series) {
   /** @type {Map<number, string[]>} */
   const reasons = new Map();
-  for (const { reason, positions } of followed().causes.filter((cause) => cause.point === series.point)) {
-    for (const position of unpack(positions)) reasons.set(position, [...reasons.get(position) ?? [], reason]);
+  for (const { reason, positions } of followed().causes.filter(
+    (cause) => cause.point === series.point,
+  )) {
+    for (const position of unpack(positions))
+      reasons.set(position, [...(reasons.get(position) ?? []), reason]);
   }
   return reasons;
 }
@@ -133,12 +146,36 @@ function failuresOf(series) {
  */
 function seriesLines(all) {
   const { along, commits } = followed();
-  const names = [...keys.keys()].filter((name) => all.some((series) => series.keys.some(([own]) => own === name)));
+  const names = [...keys.keys()].filter((name) =>
+    all.some((series) => series.keys.some(([own]) => own === name)),
+  );
   const values = followedValues();
   const lines = all.flatMap((series) => {
     const own = names.map((name) => new Map(series.keys).get(name));
     return stepsOf(series).map((step) => [
-      ...own, series.unit, values[step.position], step.runs, step.value, step.low, step.high, commits[step.position].date, commits[step.position].subject]);
+      ...own,
+      series.unit,
+      values[step.position],
+      step.runs,
+      step.value,
+      step.low,
+      step.high,
+      commits[step.position].date,
+      commits[step.position].subject,
+    ]);
   });
-  return [[...names, "unit", along, "n", "median", "median_low", "median_high", "commit_date", "commit_subject"], ...lines];
+  return [
+    [
+      ...names,
+      "unit",
+      along,
+      "n",
+      "median",
+      "median_low",
+      "median_high",
+      "commit_date",
+      "commit_subject",
+    ],
+    ...lines,
+  ];
 }

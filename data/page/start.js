@@ -4,7 +4,11 @@ function startPage() {
   /** @type {[string, Sheet][]} */
   const sheets = ["verdicts", "changes", "measurements"].map((id) => [id, readData(id)]);
   const present = new Map(sheets.filter(([, sheet]) => sheet?.rows.length));
-  const [overview, tails, measurements] = [readData("overview"), readData("tails"), present.get("measurements")];
+  const [overview, tails, measurements] = [
+    readData("overview"),
+    readData("tails"),
+    present.get("measurements"),
+  ];
   learnVocabulary();
   present.forEach(learnVerdicts);
 

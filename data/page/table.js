@@ -58,7 +58,10 @@ function keyColumn(name, place) {
     id: name,
     title: keyTitle(name),
     isKey: true,
-    cell: ([exact]) => [shownValue(name, exact[place]), isOrdered && exact[place] !== null ? rankOf(name, exact[place]) : null],
+    cell: ([exact]) => [
+      shownValue(name, exact[place]),
+      isOrdered && exact[place] !== null ? rankOf(name, exact[place]) : null,
+    ],
   };
 }
 
@@ -69,7 +72,9 @@ function keyColumn(name, place) {
 function originCell([, , sets]) {
   const origins = originsIn(sets);
   const names = origins.map((origin) => origin.shown ?? origin.host);
-  const details = new Set(origins.map((origin) => [origin.date, origin.host].filter(Boolean).join(" ")));
+  const details = new Set(
+    origins.map((origin) => [origin.date, origin.host].filter(Boolean).join(" ")),
+  );
   const order = origins.length ? vocabulary.origins.indexOf(origins[0]) : null;
   if (origins.length > 3) return [`${origins.length} batches`, order];
   return [[...new Set(names)].join(", "), order, 0, [...details].join(", ")];
@@ -80,14 +85,23 @@ function originCell([, , sets]) {
  * @returns {Column[]}
  */
 function columnsOf(sheet) {
-  const ofKeys = sheet.keys.map(keyColumn).filter((column, place) => varies(sheet.rows, place) || (place === 0 && sheet.rows.length === 1));
+  const ofKeys = sheet.keys
+    .map(keyColumn)
+    .filter(
+      (column, place) => varies(sheet.rows, place) || (place === 0 && sheet.rows.length === 1),
+    );
   const ofCells = sheet.headings.map((heading, place) => ({
     ...heading,
     id: ofKeys.some((column) => column.id === heading.title) ? `${heading.title}.` : heading.title,
     cell: (/** @type {Row} */ [, cells]) => cells[place],
   }));
-  const showsOrigins = vocabulary.origins.length > 1 && !commitData && !sheet.keys.includes("batch");
-  return [...ofKeys, ...ofCells, ...(showsOrigins ? [{ id: "batch", title: "batch", cell: originCell }] : [])];
+  const showsOrigins =
+    vocabulary.origins.length > 1 && !commitData && !sheet.keys.includes("batch");
+  return [
+    ...ofKeys,
+    ...ofCells,
+    ...(showsOrigins ? [{ id: "batch", title: "batch", cell: originCell }] : []),
+  ];
 }
 
 /**
@@ -103,8 +117,14 @@ function sortedRows(rows, column, sign) {
     const hasFailed = row[3] && column.id !== "verdict";
     return { row, text, order, lateness: (hasFailed ? 2 : 0) + (isAbsent ? 1 : 0) };
   });
-  entries.sort((a, b) => a.lateness - b.lateness
-    || sign * (a.order === null || b.order === null ? collator.compare(a.text, b.text) : a.order - b.order));
+  entries.sort(
+    (a, b) =>
+      a.lateness - b.lateness ||
+      sign *
+        (a.order === null || b.order === null
+          ? collator.compare(a.text, b.text)
+          : a.order - b.order),
+  );
   return entries.map((entry) => entry.row);
 }
 
@@ -114,17 +134,35 @@ function sortedRows(rows, column, sign) {
  */
 function tableRow(row, columns) {
   const link = row[4];
-  return html("tr", {}, ...columns.map((column, place) => {
-    const [text, , tone = 0, detail] = column.cell(row);
-    const classes = [column.isNumeric && "number", column.isKey && "key", TONES[tone]].filter(Boolean).join(" ");
-    const content = link && place === 0 ? html("a", { href: link }, text) : text && html("span", {}, text);
-    return html("td", { class: classes || undefined, "data-title": SPEAKING_KEYS.includes(column.id) ? undefined : column.title }, content, detail && " ", detail && html("small", {}, detail));
-  }));
+  return html(
+    "tr",
+    {},
+    ...columns.map((column, place) => {
+      const [text, , tone = 0, detail] = column.cell(row);
+      const classes = [column.isNumeric && "number", column.isKey && "key", TONES[tone]]
+        .filter(Boolean)
+        .join(" ");
+      const content =
+        link && place === 0 ? html("a", { href: link }, text) : text && html("span", {}, text);
+      return html(
+        "td",
+        {
+          class: classes || undefined,
+          "data-title": SPEAKING_KEYS.includes(column.id) ? undefined : column.title,
+        },
+        content,
+        detail && " ",
+        detail && html("small", {}, detail),
+      );
+    }),
+  );
 }
 
 /** @param {Sheet} sheet */
 function commonKeysText(sheet) {
-  const common = sheet.keys.map((name, place) => !varies(sheet.rows, place) && pairText(name, sheet.rows[0][0][place])).filter(Boolean);
+  const common = sheet.keys
+    .map((name, place) => !varies(sheet.rows, place) && pairText(name, sheet.rows[0][0][place]))
+    .filter(Boolean);
   return common.length ? `All rows are of ${common.join(", ")}.` : "";
 }
 
@@ -136,8 +174,15 @@ function startTable(id, sheet) {
   const columns = columnsOf(sheet);
   const sortName = `sort-${id}`;
   const currentSort = () => addressValue(sortName) || (verdictPlace(sheet) < 0 ? "" : "verdict");
-  const headings = columns.map((column) => html("th", { scope: "col", class: column.isNumeric && "number" },
-    button(column.title, () => changeAddress({ [sortName]: currentSort() === column.id ? `-${column.id}` : column.id }))));
+  const headings = columns.map((column) =>
+    html(
+      "th",
+      { scope: "col", class: column.isNumeric && "number" },
+      button(column.title, () =>
+        changeAddress({ [sortName]: currentSort() === column.id ? `-${column.id}` : column.id }),
+      ),
+    ),
+  );
   const body = html("tbody");
   const table = html("table", {}, html("thead", {}, html("tr", {}, ...headings)), body);
   const section = part(`#${id}`);
@@ -149,8 +194,18 @@ function startTable(id, sheet) {
     table.classList.remove("stacked");
     table.classList.toggle("stacked", table.offsetWidth > section.clientWidth + 1);
   }
-  const list = partialList({ parent: body, first: FIRST_ROWS, nouns: "rows", render: (/** @type {Row} */ row) => tableRow(row, columns), after: fit });
-  const download = downloadLink(id, () => [sheet.columns, ...rows.map(([exact]) => exact)], "Download as CSV");
+  const list = partialList({
+    parent: body,
+    first: FIRST_ROWS,
+    nouns: "rows",
+    render: (/** @type {Row} */ row) => tableRow(row, columns),
+    after: fit,
+  });
+  const download = downloadLink(
+    id,
+    () => [sheet.columns, ...rows.map(([exact]) => exact)],
+    "Download as CSV",
+  );
   section.append(html("p", {}, commonKeysText(sheet), " ", download), table, list.footer);
   watchWidth(section, fit);
 

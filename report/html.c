@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "report/commands.h"
 #include "report/page/links.h"
 #include "report/page/page.h"
@@ -48,6 +50,20 @@ static bool choose_subject(const struct html_flags *flags, struct specification 
     return true;
 }
 
+static bool write_html(const char *path, const struct result *result,
+                       const struct publication *publication, struct error *error)
+{
+    struct replacement file;
+    if (text_equal(path, "-"))
+        return page_write(result, publication, STDOUT_FILENO, "to standard output", error);
+    if (!replacement_start(result->selection->arena, path, &file, error))
+        return false;
+    if (page_write(result, publication, file.descriptor, path, error))
+        return replacement_finish(&file, error);
+    replacement_abandon(&file);
+    return false;
+}
+
 static bool write_files(const struct html_flags *flags, const struct result *result,
                         struct error *error)
 {
@@ -56,13 +72,10 @@ static bool write_files(const struct html_flags *flags, const struct result *res
         .page_name = flags->feed ? path_name(flags->output) : NULL,
         .feed_name = flags->feed ? path_name(flags->feed) : NULL,
         .url = flags->url};
-    SCOPED(strbuf) page = {0}, feed = {0};
-    if (!text_equal(flags->output, "-") && !guard_check(flags->output, error))
-        return false;
+    SCOPED(strbuf) feed = {0};
     if (flags->feed && !guard_check(flags->feed, error))
         return false;
-    if (!page_write(result, &publication, &page, error) ||
-        !file_replace_or_print(flags->output, &page, error))
+    if (!write_html(flags->output, result, &publication, error))
         return false;
     if (!flags->feed)
         return true;

@@ -1,4 +1,4 @@
-// The state of the view lives after the address's "#", so that a link and the back button restore it.
+// The view's state lives after the address's "#", so that a link and the back button restore it.
 
 /** @type {(() => void)[]} */
 const addressWatchers = [];

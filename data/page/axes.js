@@ -1,7 +1,12 @@
 // Axes, and numbers in their units. The scales are those of the other reports.
 
 /** @typedef {{at: number, label: string}} Tick */
-/** @typedef {{share: (value: number) => number, ticks: Tick[], unit?: string}} Axis `share` goes from 0 to 1 along it */
+/**
+ * @typedef {object} Axis
+ * @property {(value: number) => number} share goes from 0 to 1 along it
+ * @property {Tick[]} ticks
+ * @property {string} [unit]
+ */
 
 const scalesByUnit = new Map(vocabulary.scales);
 const COLOURS = 8;
@@ -112,7 +117,13 @@ function logAxis([least, greatest], unit) {
 
 /**
  * A picture with a grid and both axes' labels, of which it leaves out those that would overlap.
- * @param {{width: number, height: number, top?: number, label: string, across: Axis, up: Axis}} plan
+ * @param {object} plan
+ * @param {number} plan.width
+ * @param {number} plan.height
+ * @param {number} [plan.top]
+ * @param {string} plan.label
+ * @param {Axis} plan.across
+ * @param {Axis} plan.up
  * @returns {Frame}
  */
 function drawFrame({ width, height, top = 22, label, across, up }) {

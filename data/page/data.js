@@ -1,6 +1,7 @@
 // The data that report/page/ writes into the page, and the names and order of its keys.
 
 /** @typedef {[name: string, value: string][]} KeyPairs */
+/** @typedef {"numbers" | "sizes" | "durations" | "dates" | "versions"} ValueKind */
 /** @typedef {{label: string, divisor: number}} Scale */
 /** @typedef {{batch?: string, shown?: string, host?: string, date?: string}} Origin */
 
@@ -9,6 +10,7 @@
  * @property {string} name
  * @property {string} title
  * @property {[value: string, shown?: string][]} values in the order of the reports
+ * @property {ValueKind} [kind]
  * @property {boolean} [isOrdered] that order has a meaning, so tables sort by it
  * @property {boolean} [isSwept] it can be the horizontal axis of a line
  */
@@ -24,7 +26,9 @@
 
 /** @typedef {string | number | null} Exact */
 /** @typedef {[text: string, order: number | null, tone?: number, detail?: string]} Cell */
-/** @typedef {[exact: Exact[], cells: Cell[], originSets: number[], hasFailed: number, link?: string]} Row */
+/**
+ * @typedef {[exact: Exact[], cells: Cell[], origins: number[], failed: number, link?: string]} Row
+ */
 
 /**
  * @typedef {object} Sheet
@@ -34,7 +38,15 @@
  * @property {Row[]} rows
  */
 
-/** @typedef {{title: string, isOrdered?: boolean, isSwept?: boolean, shown: Map<string, string>, ranks: Map<string, number>}} Key */
+/**
+ * @typedef {object} Key
+ * @property {string} title
+ * @property {ValueKind} [kind]
+ * @property {boolean} [isOrdered]
+ * @property {boolean} [isSwept]
+ * @property {Map<string, string>} shown each value's print name
+ * @property {Map<string, number>} ranks
+ */
 
 /** By enum tone in report/table/table.h. */
 const TONES = ["", "good", "good", "bad", "doubtful", "faint"];

@@ -21,7 +21,7 @@ function csvText(lines) {
 
 /**
  * @param {string} name of the file, without its ending
- * @param {() => (Exact | undefined)[][] | string} makeLines is called on a click; a string is CSV already
+ * @param {() => (Exact | undefined)[][] | string} makeLines runs on a click; a string is CSV
  * @param {string} label
  */
 function downloadLink(name, makeLines, label = "CSV") {

@@ -6,7 +6,11 @@ const MOST_LINES = 12;
 const LEAST_LINE_LENGTH = 3;
 
 /** @typedef {{benchmark?: string, metric: string, better: string}} Direction */
-/** @typedef {{rows: Row[], across: number}} FigurePlan `across` is the place of the horizontal axis's key, or -1 for bars */
+/**
+ * @typedef {object} FigurePlan
+ * @property {Row[]} rows
+ * @property {number} across the place of the horizontal axis's key, or -1 for bars
+ */
 /**
  * @typedef {object} Tail
  * @property {KeyPairs} keys
@@ -45,7 +49,7 @@ function placeAcross(sheet, rows) {
 }
 
 /**
- * Keys on no axis are never pooled: each of their values gets its own figure of lines, or its own bar.
+ * Keys on no axis are never pooled: each value gets its own figure of lines, or its own bar.
  * @param {Sheet} sheet
  * @param {Row[]} rows of one benchmark and metric
  * @returns {FigurePlan[]}
@@ -63,8 +67,8 @@ function plansOfMetric(sheet, rows) {
 }
 
 /**
- * Every benchmark's first metric comes before any benchmark's second. If not all figures are shown at
- * first, each metric's first one also comes before any metric's second.
+ * Every benchmark's first metric comes before any benchmark's second. If not all figures are shown
+ * at first, each metric's first one also comes before any metric's second.
  * @param {Sheet} sheet
  * @param {Row[]} rows
  */
@@ -85,6 +89,16 @@ function planFigures(sheet, rows) {
 }
 
 /**
+ * @param {number} drawn
+ * @param {number} all
+ * @param {string} nouns
+ */
+function noteOnPart(drawn, all, nouns) {
+  const note = `The first ${drawn} of ${countText(all)} ${nouns} are drawn.`;
+  return drawn < all && html("p", { class: "faint" }, note, " The filter chooses others.");
+}
+
+/**
  * @param {Sheet} sheet
  * @param {Row[]} rows
  * @param {string | undefined} unit
@@ -95,21 +109,12 @@ function drawBars(sheet, rows, unit) {
   const labelled = varying.includes(compared) ? [compared] : varying;
   const describe = (/** @type {Row} */ [exact], /** @type {number[]} */ places) =>
     places.map((place) => pairText(sheet.keys[place], exact[place])).join(" ");
-  const blocks = groupBy(rows.slice(0, isPrinting ? Infinity : MOST_BARS), (row) =>
-    describe(
-      row,
-      varying.filter((place) => !labelled.includes(place)),
-    ),
-  );
-  const bars = blocks.flatMap((block) =>
+  const headed = varying.filter((place) => !labelled.includes(place));
+  const drawn = isPrinting ? rows : rows.slice(0, MOST_BARS);
+  const bars = groupBy(drawn, (row) => describe(row, headed)).flatMap((block) =>
     block.map((row, i) => ({
       ...estimateIn(sheet, row),
-      heading: i
-        ? undefined
-        : describe(
-            row,
-            varying.filter((place) => !labelled.includes(place)),
-          ),
+      heading: i ? undefined : describe(row, headed),
       label: describe(row, labelled),
       place: rankOf(vocabulary.compared, row[0][compared]),
       tone: TONES[row[1][0][2] ?? 0],
@@ -120,11 +125,7 @@ function drawBars(sheet, rows, unit) {
     unit,
     4,
   );
-  const note = `The first ${MOST_BARS} of ${countText(rows.length)} points are drawn. The filter chooses others.`;
-  return [
-    drawRowChart(bars, axis, 0, true),
-    bars.length < rows.length && html("p", { class: "faint" }, note),
-  ];
+  return [drawRowChart(bars, axis, 0, true), noteOnPart(bars.length, rows.length, "points")];
 }
 
 /**
@@ -187,10 +188,9 @@ function drawLines(sheet, { rows, across }, about, width) {
       };
     })
     .sort((a, b) => a.place - b.place);
-  const note = `The first ${MOST_LINES} of ${countText(all.length)} lines are drawn. The filter chooses others.`;
   return [
     ...drawLineChart({ ...about, xTitle: keyTitle(name), ticks, isLog, lines }, width),
-    lines.length < all.length && html("p", { class: "faint" }, note),
+    noteOnPart(lines.length, all.length, "lines"),
   ];
 }
 

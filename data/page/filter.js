@@ -62,27 +62,30 @@ function valuesWhere(key, accepts) {
 
 /**
  * @param {Key} key
- * @param {string} typed a value, its print name, or the start of a hash
+ * @param {string} typed a value, its print name, its amount, or the start of a hash
  */
 function valuesNamed(key, typed) {
   if (key.shown.has(typed)) return [typed];
-  return valuesWhere(key, (text) => text === typed || (HASH.test(text) && text.startsWith(typed)));
+  const startsHash = (/** @type {string} */ text) => HASH.test(text) && text.startsWith(typed);
+  return valuesWhere(
+    key,
+    (text) => text === typed || compareMeanings(key.kind, text, typed) === 0 || startsHash(text),
+  );
 }
 
 /**
  * @param {Key} key
  * @param {string} sign
- * @param {string} bound a number, or one of the key's values
+ * @param {string} bound an amount, a version or a date, or one of the key's values
  */
 function valuesBeyond(key, sign, bound) {
   const [named] = key.isOrdered ? valuesNamed(key, bound) : [];
-  return [...key.ranks]
-    .filter(([value, rank]) => {
-      const distance =
-        named === undefined ? Number(value) - Number(bound) : rank - Number(key.ranks.get(named));
-      return (sign[0] === "<" ? distance < 0 : distance > 0) || (sign[1] === "=" && distance === 0);
-    })
-    .map(([value]) => value);
+  return [...key.ranks.keys()].filter((value) => {
+    const byOrder = Number(key.ranks.get(value)) - Number(key.ranks.get(named));
+    const distance =
+      key.kind || named === undefined ? compareMeanings(key.kind, value, bound) : byOrder;
+    return (sign[0] === "<" ? distance < 0 : distance > 0) || (sign[1] === "=" && distance === 0);
+  });
 }
 
 /**
@@ -130,9 +133,8 @@ function findBareWord(typed) {
 function readFilter(text) {
   const terms = [];
   const faults = [];
-  for (const { name, sign = "", typed } of filterWords(text)
-    .map(readWord)
-    .filter((word) => word.typed)) {
+  const words = filterWords(text).map(readWord);
+  for (const { name, sign = "", typed } of words.filter((word) => word.typed)) {
     const key = keys.get(name ?? "");
     const alternatives = (typed.match(ALTERNATIVE) ?? []).map(unquoted);
     const meant = key ? alternatives.flatMap((one) => valuesMeant(key, sign, one)) : [];

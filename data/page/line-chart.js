@@ -1,8 +1,23 @@
 // A metric over an argument or a percentile, with a line for each target.
 
-/** @typedef {{x: number, y: number | null, low?: number | null, high?: number | null, text?: string}} LinePoint `y` is null where it failed */
+/**
+ * @typedef {object} LinePoint
+ * @property {number} x
+ * @property {number | null} y null where it failed
+ * @property {number | null} [low]
+ * @property {number | null} [high]
+ * @property {string} [text]
+ */
 /** @typedef {{name: string, place: number, points: LinePoint[]}} Line */
-/** @typedef {{label: string, unit?: string, xTitle: string, ticks: Tick[], isLog: boolean, lines: Line[]}} LineChart */
+/**
+ * @typedef {object} LineChart
+ * @property {string} label
+ * @property {string} [unit]
+ * @property {string} xTitle
+ * @property {Tick[]} ticks
+ * @property {boolean} isLog
+ * @property {Line[]} lines
+ */
 
 /** Values that span this factor get a logarithmic axis. */
 const LOG_SPREAD = 50;

@@ -13,7 +13,14 @@
  * @property {string} text
  * @property {string} verdict
  */
-/** @typedef {{metric: string, title: string, meaning: string, leftOut?: string, rows: OverviewRow[]}} OverviewPanel */
+/**
+ * @typedef {object} OverviewPanel
+ * @property {string} metric
+ * @property {string} title
+ * @property {string} meaning
+ * @property {string} [leftOut] the points that the mean lacks
+ * @property {OverviewRow[]} rows
+ */
 
 const FIRST_OVERVIEW_ROWS = 48;
 const VERDICT_TONES = new Map([
@@ -30,7 +37,8 @@ const VERDICT_TONES = new Map([
  * @returns {Axis}
  */
 function ratioAxis(rows) {
-  const [least, greatest] = extentOf([0.97, 1.03, ...rows.map((row) => row.ratio)]);
+  const ratios = rows.map((row) => row.ratio).filter((ratio) => Number(ratio) > 0);
+  const [least, greatest] = extentOf([0.97, 1.03, ...ratios]);
   const reach = Math.max(1.1, (greatest / least) ** 0.25);
   const ends = extentOf([least, greatest, ...rows.flatMap((row) => [row.low, row.high])]);
   const [low, high] = [
@@ -38,7 +46,7 @@ function ratioAxis(rows) {
     Math.log(Math.min(ends[1], greatest * reach)),
   ];
   const share = (/** @type {number} */ ratio) =>
-    0.05 + (0.9 * (Math.log(ratio) - low)) / (high - low);
+    0.05 + (0.9 * (Math.log(Math.max(ratio, 0)) - low)) / (high - low);
   const ticks = [1];
   for (const factor of [1000, 100, 10, 2, 4, 1.25, 1.5, 1.1, 1.05, 1.02]) {
     for (const at of [factor, factor < 1.25 ? 2 - factor : 1 / factor]) {
@@ -84,8 +92,10 @@ function startOverviewPanel({ metric, title, meaning, leftOut, rows }) {
   });
   function draw() {
     const shown = isPrinting ? passing : passing.slice(0, limit);
+    const chartRows = overviewChartRows(shown, candidates.size === 1);
+    const nothing = html("p", { class: "faint" }, "No rows pass the filter.");
     chart.replaceChildren(
-      drawRowChart(overviewChartRows(shown, candidates.size === 1), ratioAxis(shown), 1, false),
+      shown.length ? drawRowChart(chartRows, ratioAxis(shown), 1, false) : nothing,
     );
     more.hidden = shown.length === passing.length;
     more.textContent = `Show all ${countText(passing.length)} rows`;

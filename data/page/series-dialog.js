@@ -124,7 +124,8 @@ class SeriesDialog {
     html(
       "p",
       { class: "faint" },
-      "Click a point to keep it, and drag to zoom. The arrow keys go from point to point, Page Up and Page Down from mark to mark, and + and − zoom.",
+      "Click a point to keep it, and drag to zoom. The arrow keys go from point to point, ",
+      "Page Up and Page Down from mark to mark, and + and − zoom.",
     ),
   );
 

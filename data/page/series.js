@@ -27,18 +27,29 @@
  * @property {number} marginExponent
  * @property {Change[]} changes
  */
-/** @typedef {SeriesFacts & Record<"position" | "value" | "below" | "above" | "runs" | "origins" | "note", string>} Series the lists are packed */
+/** @typedef {"position" | "value" | "below" | "above" | "runs" | "origins" | "note"} PackedList */
+/** @typedef {SeriesFacts & Record<PackedList, string>} Series */
+/** @typedef {{subject?: string, date?: string, url?: string, unmeasured?: number}} Commit */
 
 /**
  * @typedef {object} CommitData
  * @property {string} along the key that is followed; a position is a place among its values
- * @property {{subject?: string, date?: string, url?: string, unmeasured?: number}[]} commits by position
+ * @property {Commit[]} commits by position
  * @property {{point: number, reason: string, positions: string}[]} causes
  * @property {Series[]} series
  * @property {string[]} notes
  */
 
-/** @typedef {{position: number, value: number, low: number, high: number, runs: number, origins: number, note: string}} Step */
+/**
+ * @typedef {object} Step
+ * @property {number} position
+ * @property {number} value
+ * @property {number} low NaN without an interval
+ * @property {number} high
+ * @property {number} runs
+ * @property {number} origins
+ * @property {string} note on a new machine or set-up; may be empty
+ */
 
 /** @type {CommitData | null} */
 const commitData = readData("series");
@@ -48,7 +59,7 @@ const DIGIT_VALUES = new Uint8Array(128);
   DIGIT_VALUES[digit.charCodeAt(0)] = value;
 });
 
-/** @param {string} text as report/page/packing.h describes it */
+/** @param {string} text as report/page/history/packing.h describes it */
 function unpack(text) {
   let at = 0;
   function readNumber() {

@@ -1,7 +1,6 @@
 // A sheet as a table that follows the filter, sorts by meaning, and fits any screen.
 
 const FIRST_ROWS = 30;
-const collator = new Intl.Collator("en", { numeric: true });
 
 /**
  * @typedef {object} Column
@@ -9,6 +8,7 @@ const collator = new Intl.Collator("en", { numeric: true });
  * @property {string} title
  * @property {boolean} [isNumeric]
  * @property {boolean} [isKey]
+ * @property {boolean} [staysOnLine] its small print does not wrap
  * @property {(row: Row) => Cell} cell
  */
 
@@ -100,7 +100,7 @@ function columnsOf(sheet) {
   return [
     ...ofKeys,
     ...ofCells,
-    ...(showsOrigins ? [{ id: "batch", title: "batch", cell: originCell }] : []),
+    ...(showsOrigins ? [{ id: "batch", title: "batch", staysOnLine: true, cell: originCell }] : []),
   ];
 }
 
@@ -117,14 +117,11 @@ function sortedRows(rows, column, sign) {
     const hasFailed = row[3] && column.id !== "verdict";
     return { row, text, order, lateness: (hasFailed ? 2 : 0) + (isAbsent ? 1 : 0) };
   });
-  entries.sort(
-    (a, b) =>
-      a.lateness - b.lateness ||
-      sign *
-        (a.order === null || b.order === null
-          ? collator.compare(a.text, b.text)
-          : a.order - b.order),
-  );
+  entries.sort((a, b) => {
+    if (a.lateness !== b.lateness) return a.lateness - b.lateness;
+    if (a.order === null || b.order === null) return sign * collator.compare(a.text, b.text);
+    return sign * (a.order - b.order);
+  });
   return entries.map((entry) => entry.row);
 }
 
@@ -139,7 +136,12 @@ function tableRow(row, columns) {
     {},
     ...columns.map((column, place) => {
       const [text, , tone = 0, detail] = column.cell(row);
-      const classes = [column.isNumeric && "number", column.isKey && "key", TONES[tone]]
+      const classes = [
+        column.isNumeric && "number",
+        column.isKey && "key",
+        column.staysOnLine && "unbroken",
+        TONES[tone],
+      ]
         .filter(Boolean)
         .join(" ");
       const content =
@@ -189,10 +191,13 @@ function startTable(id, sheet) {
   /** @type {Row[]} */
   let rows = [];
 
-  // A table that is too wide for the screen becomes a stack of small records.
+  // A table that is too wide puts its small print on a second line, and then becomes a stack of
+  // small records.
   function fit() {
-    table.classList.remove("stacked");
-    table.classList.toggle("stacked", table.offsetWidth > section.clientWidth + 1);
+    for (const layout of ["roomy", "tight", "stacked"]) {
+      table.className = layout;
+      if (table.offsetWidth <= section.clientWidth + 1) break;
+    }
   }
   const list = partialList({
     parent: body,

@@ -1,10 +1,13 @@
 /* Which kind of page a store gets. */
+#include <malloc.h>
 #include <math.h>
 
 #include "report/page/page.h"
 
 /* Two commits are a comparison. Other labels are followed once they are enough to show a change. */
 enum { LEAST_COMMITS = 3 };
+
+enum { LARGE_BLOCK_SIZE = 1024 * 1024 };
 
 static bool has_only_hashes(const struct key *key)
 {
@@ -52,6 +55,8 @@ static void choose_baseline(struct arena *arena, struct selection *survey,
 static bool survey_runs(struct arena *arena, struct sources sources, struct specification *spec,
                         struct error *error)
 {
+    /* Otherwise glibc, once it sees these large blocks freed, keeps later ones in its heap. */
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_SIZE);
     SCOPED(arena) scratch = {0};
     struct specification plain = {
         .subject = SUBJECT_POINTS, .scope = spec->scope, .naming = spec->naming};

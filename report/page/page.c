@@ -1,6 +1,8 @@
 /* The frame of the page, and the order of its sections. */
 #include "report/page/page.h"
 
+#include <errno.h>
+
 #include "report/page/links.h"
 #include "report/page/words.h"
 #include "report/page/writing.h"
@@ -31,6 +33,7 @@ static const char script[] = {
 #include "data/page/series-point.js.inc"
 #include "data/page/series.js.inc"
 #include "data/page/table.js.inc"
+#include "data/page/values.js.inc"
 
 #include "data/page/start.js.inc"
     '\0'};
@@ -96,7 +99,7 @@ static void add_header(struct page *page, const struct publication *publication)
         strbuf_format(page->html,
                       "<p><a href=\"#failures\" class=\"bad\">%s failed</a>, with %s.</p>\n",
                       words_count(page->arena, page->causes.failed, "run"),
-                      words_count(page->arena, page->causes.count, "cause"));
+                      words_count(page->arena, page->causes.distinct, "cause"));
     strbuf_add(page->html, "</div>\n");
     page_add_conditions(page);
     strbuf_add(page->html,
@@ -127,13 +130,15 @@ static bool add_body(struct page *page)
     return true;
 }
 
-bool page_write(const struct result *result, const struct publication *publication,
-                struct strbuf *html, struct error *error)
+bool page_write(const struct result *result, const struct publication *publication, int descriptor,
+                const char *destination, struct error *error)
 {
+    SCOPED(strbuf) html = {0};
     struct page page = {.result = result,
                         .selection = result->selection,
                         .arena = result->selection->arena,
-                        .html = html,
+                        .html = &html,
+                        .descriptor = descriptor,
                         .error = error};
     if (!causes_find(page.selection, result->history.along, &page.causes, error))
         return false;
@@ -145,5 +150,9 @@ bool page_write(const struct result *result, const struct publication *publicati
     bool done = add_body(&page);
     origins_release(&page.origins);
     strbuf_release(&page.menu);
-    return done;
+    if (!done)
+        return false;
+    page_flush(&page);
+    errno = page.write_errno;
+    return !errno || error_system(error, "cannot write %s", destination);
 }

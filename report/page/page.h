@@ -16,9 +16,12 @@ struct publication {
  */
 const struct result *page_query(struct arena *arena, struct sources sources,
                                 const struct specification *asked, struct error *error);
-/* Both take the result of page_query, and the feed needs that of a history. */
-bool page_write(const struct result *result, const struct publication *publication,
-                struct strbuf *html, struct error *error);
+/*
+ * Both take the result of page_query, and the feed needs that of a history. The page may be large,
+ * so it goes to the descriptor in parts; `destination` names that in an error.
+ */
+bool page_write(const struct result *result, const struct publication *publication, int descriptor,
+                const char *destination, struct error *error);
 void feed_write(const struct history *history, const struct publication *publication,
                 struct strbuf *atom);
 

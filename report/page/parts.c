@@ -1,5 +1,18 @@
 /* What the sections of a page share. */
+#include <errno.h>
+
 #include "report/page/writing.h"
+#include "store/lib/system/file.h"
+
+enum { FLUSH_SIZE = 64 * 1024 };
+
+void page_flush(struct page *page)
+{
+    struct strbuf *html = page->html;
+    if (!page->write_errno && !write_all(page->descriptor, strbuf_text(html), html->length))
+        page->write_errno = errno;
+    strbuf_set_length(html, 0);
+}
 
 void page_start_section(struct page *page, const char *id, const char *heading)
 {
@@ -62,6 +75,8 @@ void page_pass_data(struct page *page, struct strbuf *json)
 {
     strbuf_add_replacing(page->html, strbuf_text(json), "<", "\\u003c");
     strbuf_set_length(json, 0);
+    if (page->html->length >= FLUSH_SIZE)
+        page_flush(page);
 }
 
 void page_end_data(struct page *page, struct strbuf *json)

@@ -31,6 +31,11 @@ static void open_key(struct strbuf *json, const char *name, const char *title, b
 
 static void add_key(struct page *page, struct strbuf *json, const struct key *key)
 {
+    static const char *const kinds[] = {[VALUES_NUMBERS] = "numbers",
+                                        [VALUES_SIZES] = "sizes",
+                                        [VALUES_DURATIONS] = "durations",
+                                        [VALUES_DATES] = "dates",
+                                        [VALUES_VERSIONS] = "versions"};
     const struct history *history = &page->result->history;
     bool is_followed = text_equal(key->name, history->along),
          is_commit = text_equal(key->name, COMMIT_LABEL);
@@ -44,6 +49,7 @@ static void add_key(struct page *page, struct strbuf *json, const struct key *ke
     FOR_EACH (value, &values)
         add_value(json, *value, value_text(page->selection, key->name, *value));
     strbuf_add(json, "]");
+    json_add_text_member(json, "kind", is_commit ? NULL : kinds[key->value_kind]);
     json_add_true_member(json, "isSwept", key->by_meaning && key->kind > KEY_TARGET);
     strbuf_add(json, "}");
 }

@@ -65,6 +65,16 @@ const char *words_factor(struct arena *arena, double ratio)
     return arena_format(arena, fabs(ratio - 1) < 0.05 ? "%.3f" : "%#.3g", ratio);
 }
 
+const char *words_factors(struct arena *arena, double low, double high)
+{
+    const char *from = words_factor(arena, low), *to = words_factor(arena, high);
+    for (int digits = 4; text_equal(from, to) && digits <= 6; digits++) {
+        from = arena_format(arena, "%#.*g", digits, low);
+        to = arena_format(arena, "%#.*g", digits, high);
+    }
+    return arena_format(arena, "%s to %s", from, to);
+}
+
 const char *words_metric(const struct selection *selection, const char *metric)
 {
     static const struct pair plain[] = {{"peak_rss", "peak memory"},

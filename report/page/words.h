@@ -18,6 +18,8 @@ const char *words_quantity(struct arena *arena, double value, const char *unit);
 const char *words_share(struct arena *arena, double ratio);
 /* "3.02", or with as many decimals as tell a ratio from 1. */
 const char *words_factor(struct arena *arena, double ratio);
+/* "1.998 to 2.003", with the digits that tell the two apart. */
+const char *words_factors(struct arena *arena, double low, double high);
 /* Its print name, or else "peak memory" for peak_rss. A user's own metric keeps its name. */
 const char *words_metric(const struct selection *selection, const char *metric);
 /* "too few runs" */

@@ -18,7 +18,9 @@ struct page {
     const struct result *result;
     const struct selection *selection;
     struct arena *arena;
-    struct strbuf *html;
+    struct strbuf *html; /* what has not yet gone to the descriptor */
+    int descriptor;
+    int write_errno;    /* of the first write that failed, or 0 */
     struct strbuf menu; /* a link to each section so far */
     struct origins origins;
     struct causes causes;
@@ -26,7 +28,9 @@ struct page {
     struct error *error;
 };
 
-/* parts.c: starts a section, which the caller ends with page_end_section. */
+/* parts.c: writes out the HTML so far. */
+void page_flush(struct page *page);
+/* Starts a section, which the caller ends with page_end_section. */
 void page_start_section(struct page *page, const char *id, const char *heading);
 void page_end_section(struct page *page);
 /* Adds an attribute with the keys by which the filter finds an element. The metric may be NULL. */

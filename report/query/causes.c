@@ -9,6 +9,7 @@ struct search {
     const char *along;
     struct causes *causes;
     struct names identities; /* of the causes */
+    struct names distinct;   /* the same without their points */
     struct arena scratch;
     struct error *error;
 };
@@ -47,11 +48,13 @@ static void add_run(struct search *search, const struct group *group, uint32_t n
     const char *last_words = last_words_of(&search->scratch, &run->err);
     struct pairs keys = keys_without(&search->scratch, &group->keys, search->along, NULL);
     SCOPED(strbuf) identity = {0};
-    keys_identity(&keys, &identity);
     strbuf_format(&identity, "%d %d %d ", run->status, run->exit_code, run->signal);
     add_without_numbers(&identity, reason);
     /* A run that is stopped at its time limit may be saying anything. */
     add_without_numbers(&identity, run->status == STATUS_TIMEOUT ? NULL : last_words);
+    names_add_bytes(&search->distinct, identity.text, identity.length);
+    strbuf_add_char(&identity, '\0');
+    keys_identity(&keys, &identity);
 
     size_t at = names_add_bytes(&search->identities, identity.text, identity.length);
     struct cause *cause = list_at(arena, search->causes, at);
@@ -135,6 +138,8 @@ bool causes_find(const struct selection *selection, const char *along, struct ca
         done = done && add_failed_runs(&search, *group);
     if (done && causes->count)
         count_all_runs(&search);
+    causes->distinct = search.distinct.count;
+    names_release(&search.distinct);
     names_release(&search.identities);
     arena_release(&search.scratch);
     return done;

@@ -17,6 +17,7 @@ struct cause {
 struct causes {
     LIST_OF(struct cause); /* in the order of their points */
     size_t failed;         /* runs */
+    size_t distinct;       /* the causes, if one that several points have counts once */
     LIST(const struct group *)
     points;               /* the groups of runs, also where only their rows are selected */
     const char **reasons; /* private: by the order of a group */

@@ -40,6 +40,9 @@ struct digits digits_in_scale(struct estimate estimate, struct scale scale)
         significant = MIN(MAX(significant, LEAST_DIGITS), MOST_DIGITS);
     } else if (size == floor(size) && (size == 0 || scale.divisor == 1)) {
         return (struct digits){scale, 0};
+    } else {
+        /* 0.9997 is rounded up to 1.00, and not to 1.000. */
+        first = leading_place(size / 0.9995);
     }
     int decimals = significant - 1 - first;
     return (struct digits){scale, decimals > 0 ? decimals : 0};

@@ -4,7 +4,6 @@
 
 /* The groups that differ only in their side. */
 struct meeting {
-    struct pairs keys; /* without the compared one */
     /* The baseline, then each candidate; NULL where it lacks the point. */
     const struct group **sides;
     const struct group **runs; /* the same, with groups that are there only for their rows */
@@ -19,31 +18,46 @@ struct pairing_up {
     const char *only_metric; /* or NULL for all */
     struct store *stores[2];
     struct names identities;
-    LIST_OF(struct meeting);
+    LIST_OF(struct meeting); /* on the heap */
+    struct arena scratch;    /* for the sides of the meetings */
     struct error *error;
 };
+
+/* The meetings are needed only until the lines are made. */
+static void forget_meetings(struct pairing_up *pairing)
+{
+    names_release(&pairing->identities);
+    arena_release(&pairing->scratch);
+    free(pairing->items);
+    pairing->items = NULL;
+    pairing->count = pairing->capacity = 0;
+}
+
+/* The keys that all sides of the group's meeting have. */
+static struct pairs shared_keys(const struct pairing_up *pairing, const struct group *group,
+                                struct arena *arena)
+{
+    bool is_timed =
+        group->role == ROLE_TIMED && text_equal(pairs_get(&group->keys, "role"), "timed");
+    return keys_without(arena, &group->keys, pairing->contrasts->key, is_timed ? "role" : NULL);
+}
 
 static struct meeting *meeting_of(struct pairing_up *pairing, const struct group *group,
                                   bool may_add)
 {
-    struct pairs keys = keys_without(
-        pairing->arena, &group->keys, pairing->contrasts->key,
-        group->role == ROLE_TIMED && text_equal(pairs_get(&group->keys, "role"), "timed") ? "role"
-                                                                                          : NULL);
-    struct strbuf identity = {0};
+    SCOPED(arena) scratch = {0};
+    SCOPED(strbuf) identity = {0};
+    struct pairs keys = shared_keys(pairing, group, &scratch);
+    size_t sides = pairing->contrasts->candidates.count + 1;
     strbuf_add_char(&identity, group->parent ? 'r' : 'g');
     keys_identity(&keys, &identity);
     size_t at = may_add ? names_add_bytes(&pairing->identities, identity.text, identity.length)
                         : names_find_bytes(&pairing->identities, identity.text, identity.length);
-    strbuf_release(&identity);
     if (at == pairing->count)
-        *list_add(pairing->arena, pairing) =
-            (struct meeting){keys,
-                             arena_new(pairing->arena, pairing->contrasts->candidates.count + 1,
-                                       sizeof(struct group *)),
-                             arena_new(pairing->arena, pairing->contrasts->candidates.count + 1,
-                                       sizeof(struct group *)),
-                             group};
+        *list_add(NULL, pairing) =
+            (struct meeting){.sides = arena_new(&pairing->scratch, sides, sizeof(struct group *)),
+                             .runs = arena_new(&pairing->scratch, sides, sizeof(struct group *)),
+                             .any = group};
     return at < pairing->count ? &pairing->items[at] : NULL;
 }
 
@@ -108,7 +122,7 @@ static bool add_line(struct pairing_up *pairing, const struct meeting *meeting, 
             pairing->error,
             "\"%s\" is in %s on one side and in %s on the other; leave it out with --metric",
             meaning->metric, meaning->unit, other->meaning->unit);
-    struct contrast line = {.keys = pairs_copy(pairing->arena, &meeting->keys),
+    struct contrast line = {.keys = shared_keys(pairing, meeting->any, pairing->arena),
                             .candidate = pairing->contrasts->candidates.items[candidate],
                             .meaning = other && other->meaning->better ? other->meaning : meaning,
                             .before = contrast_side_of(sides[0], meaning->metric),
@@ -191,9 +205,24 @@ static bool awaits_runs(struct pairing_up *pairing, const struct meeting *meetin
     return at != NAME_ABSENT && !selection->has_runs[at];
 }
 
+/* Lines are large, and a list in an arena leaves its old items behind when it grows. */
+static void reserve_lines(struct pairing_up *pairing)
+{
+    struct contrasts *contrasts = pairing->contrasts;
+    size_t likely = 0;
+    FOR_EACH (meeting, pairing) {
+        size_t metrics = pairing->only_metric ? 1 : meeting->any->samples.count;
+        for (size_t side = 1; side <= contrasts->candidates.count; side++)
+            likely += meeting->sides[0] || meeting->sides[side] ? metrics : 0;
+    }
+    contrasts->lines.items = arena_new(pairing->arena, likely, sizeof(struct contrast));
+    contrasts->lines.capacity = likely;
+}
+
 static bool add_lines(struct pairing_up *pairing)
 {
     bool done = true;
+    reserve_lines(pairing);
     for (size_t i = 0; i < pairing->count; i++) {
         struct meeting *point = pairing->items[i].any->parent
                                     ? meeting_of(pairing, pairing->items[i].any->parent, false)
@@ -356,7 +385,7 @@ static bool judge_meetings(struct pairing_up *pairing)
 {
     struct contrasts *contrasts = pairing->contrasts;
     bool done = add_lines(pairing);
-    names_release(&pairing->identities);
+    forget_meetings(pairing);
     if (!done || !failures_find(contrasts, pairing->error))
         return false;
     verdicts_limit(contrasts, pairing->limits);
@@ -420,7 +449,7 @@ struct selection *contrasts_find(struct query query, struct store *older,
     else
         done = query.scope.points ? meet_listed(&pairing, query) : meet_within(&pairing, query);
     if (!done) {
-        names_release(&pairing.identities);
+        forget_meetings(&pairing);
         return NULL;
     }
     if (!judge_meetings(&pairing) || !take_means_of_all_targets(&pairing) ||
@@ -454,7 +483,7 @@ bool contrasts_among(struct selection *selection, struct rivalry rivalry,
                                     .baseline = rivalry.baseline};
     meet_all(&pairing, rivalry.groups, &sides);
     bool done = add_lines(&pairing) && verdicts_of_selection(contrasts, error);
-    names_release(&pairing.identities);
+    forget_meetings(&pairing);
     if (rivalry.in_one_mean)
         strings_add(selection->arena, &contrasts->overall_keys, rivalry.key);
     if (done)

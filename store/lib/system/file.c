@@ -81,20 +81,36 @@ bool file_read(const char *path, size_t limit, struct strbuf *contents, struct e
     return done;
 }
 
-static bool write_and_close(int descriptor, const void *bytes, size_t size)
+/* Opens a new file beside `target`, with the mode of the earlier one if there is any. */
+static bool open_draft(struct arena *arena, const char *target, const struct stat *earlier,
+                       struct replacement *replacement)
 {
-    bool written = write_all(descriptor, bytes, size);
-    int cause = errno;
-    if (close(descriptor) != 0 && written)
+    replacement->target = target;
+    replacement->draft = path_draft(arena, target);
+    replacement->descriptor =
+        open(replacement->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (replacement->descriptor < 0)
         return false;
-    errno = cause;
-    return written;
+    if (!earlier || fchmod(replacement->descriptor, earlier->st_mode & 0777) == 0)
+        return true;
+    replacement_abandon(replacement);
+    return false;
 }
 
-static void remove_draft(const char *draft)
+static bool close_replacement(struct replacement *replacement)
+{
+    int descriptor = replacement->descriptor;
+    replacement->descriptor = -1;
+    return close(descriptor) == 0;
+}
+
+void replacement_abandon(struct replacement *replacement)
 {
     int cause = errno;
-    unlink(draft);
+    if (replacement->descriptor >= 0)
+        close_replacement(replacement);
+    if (replacement->draft)
+        unlink(replacement->draft);
     errno = cause;
 }
 
@@ -102,26 +118,13 @@ static void remove_draft(const char *draft)
 static const char *write_draft(struct arena *arena, const char *path, const struct stat *earlier,
                                const void *bytes, size_t size)
 {
-    char *draft = path_draft(arena, path);
-    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0)
+    struct replacement replacement;
+    if (!open_draft(arena, path, earlier, &replacement))
         return NULL;
-    if (write_and_close(descriptor, bytes, size) &&
-        (!earlier || chmod(draft, earlier->st_mode & 0777) == 0))
-        return draft;
-    remove_draft(draft);
+    if (write_all(replacement.descriptor, bytes, size) && close_replacement(&replacement))
+        return replacement.draft;
+    replacement_abandon(&replacement);
     return NULL;
-}
-
-static bool replace_regular(const char *path, const struct stat *earlier, const void *bytes,
-                            size_t size)
-{
-    SCOPED(arena) arena = {0};
-    const char *draft = write_draft(&arena, path, earlier, bytes, size);
-    if (!draft || rename(draft, path) == 0)
-        return draft != NULL;
-    remove_draft(draft);
-    return false;
 }
 
 static bool file_holds(const char *path, const struct strbuf *contents)
@@ -161,30 +164,54 @@ bool files_update(struct new_files *files, size_t *changed, struct error *error)
         if (done && rename(file->draft, path_follow(&arena, file->path)) != 0)
             done = error_system(error, "cannot write %s", file->path);
         if (!done)
-            remove_draft(file->draft);
+            unlink(file->draft);
         *changed += done;
         file->draft = NULL;
     }
     return done;
 }
 
-bool file_replace(const char *path, const void *bytes, size_t size, struct error *error)
+bool replacement_start(struct arena *arena, const char *path, struct replacement *replacement,
+                       struct error *error)
 {
     struct stat earlier;
     char resolved[PATH_MAX];
-    bool done;
+    bool is_open;
+    *replacement = (struct replacement){.descriptor = -1, .path = path};
     if (!guard_check(path, error))
         return false;
     if (stat(path, &earlier) != 0) {
-        done = replace_regular(path, NULL, bytes, size);
+        is_open = open_draft(arena, path, NULL, replacement);
     } else if (S_ISREG(earlier.st_mode) && realpath(path, resolved)) {
-        done = access(resolved, W_OK) == 0 && replace_regular(resolved, &earlier, bytes, size);
+        is_open = access(resolved, W_OK) == 0 &&
+                  open_draft(arena, arena_text(arena, resolved), &earlier, replacement);
     } else {
         /* A device or a pipe is written to, never replaced. */
-        int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-        done = descriptor >= 0 && write_and_close(descriptor, bytes, size);
+        replacement->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        is_open = replacement->descriptor >= 0;
     }
-    return done || error_system(error, "cannot write %s", path);
+    return is_open || error_system(error, "cannot write %s", path);
+}
+
+bool replacement_finish(struct replacement *replacement, struct error *error)
+{
+    if (close_replacement(replacement) &&
+        (!replacement->draft || rename(replacement->draft, replacement->target) == 0))
+        return true;
+    replacement_abandon(replacement);
+    return error_system(error, "cannot write %s", replacement->path);
+}
+
+bool file_replace(const char *path, const void *bytes, size_t size, struct error *error)
+{
+    SCOPED(arena) arena = {0};
+    struct replacement replacement;
+    if (!replacement_start(&arena, path, &replacement, error))
+        return false;
+    if (write_all(replacement.descriptor, bytes, size))
+        return replacement_finish(&replacement, error);
+    replacement_abandon(&replacement);
+    return error_system(error, "cannot write %s", path);
 }
 
 bool file_replace_or_print(const char *path, const struct strbuf *text, struct error *error)

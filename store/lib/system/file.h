@@ -22,6 +22,19 @@ bool file_replace(const char *path, const void *bytes, size_t size, struct error
 /* The same, but "-" is standard output. */
 bool file_replace_or_print(const char *path, const struct strbuf *text, struct error *error);
 
+/* The same for contents that are written in parts, to the descriptor. */
+struct replacement {
+    int descriptor;
+    const char *path;
+    const char *draft, *target; /* private */
+};
+
+bool replacement_start(struct arena *arena, const char *path, struct replacement *replacement,
+                       struct error *error);
+/* A replacement that was started is ended by one of these two. */
+bool replacement_finish(struct replacement *replacement, struct error *error);
+void replacement_abandon(struct replacement *replacement);
+
 struct new_file {
     const char *path;
     const struct strbuf *contents;

@@ -12,6 +12,7 @@ import re
 import signal
 import subprocess
 import tempfile
+import time
 import urllib.request
 
 import websocket
@@ -68,11 +69,13 @@ def launch(name, is_dark=False):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         starter = {"chromium": start_chromium, "firefox": start_firefox}[name]
         process, url = starter(folder, is_dark)
-        try:
-            yield Browser(url, needs_session=name == "firefox")
-        finally:
-            os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+        with process:
+            try:
+                browser = Browser(url, needs_session=name == "firefox")
+                with contextlib.closing(browser.socket.sock):
+                    yield browser
+            finally:
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 class Browser:
@@ -120,6 +123,9 @@ class Browser:
     def text(self, selector):
         return "\n".join(self.texts(selector))
 
+    def titles(self, table):
+        return self.texts(f"#{table} th")
+
     def place(self, selector, share=0.5):
         """Scrolls to the element, and gives the point that lies so far along it."""
         x, y = self.value(f"""(([element]) => {{
@@ -141,10 +147,20 @@ class Browser:
     def press(self, *keys):
         actions = [{"type": kind, "value": KEYS.get(key, key)}
                    for key in keys for kind in ("keyDown", "keyUp")]
-        self.tell("input.performActions", actions=[{"type": "key", "id": "keys", "actions": actions}])
+        self.tell("input.performActions",
+                  actions=[{"type": "key", "id": "keys", "actions": actions}])
 
     def back(self):
+        left = self.value("location.href")
         self.tell("browsingContext.traverseHistory", delta=-1)
+        # Chromium answers before the earlier document is back.
+        for _ in range(200):
+            with contextlib.suppress(RuntimeError):
+                if self.value(f"location.href !== {json.dumps(left)} && "
+                              "document.readyState === 'complete'"):
+                    return
+            time.sleep(0.05)
+        raise RuntimeError(f"the browser did not go back from {left}")
 
     def download(self, selector):
         """The name and the text of the file that the link would save."""

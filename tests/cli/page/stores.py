@@ -1,4 +1,4 @@
-"""Prints the records of a store for the page's tests. Usage: stores.py nightly|targets|hostile"""
+"""Prints the records of a store for the page's tests. Usage: stores.py FUNCTION"""
 import hashlib
 import itertools
 import json
@@ -101,5 +101,35 @@ def hostile():
          output={"stderr": HOSTILE})
 
 
+def one():
+    emit(benchmark="b", metrics={"wall_time": 1})
+
+
+def failed():
+    emit(benchmark="b", status="failed", reason="exit status 1", metrics={})
+
+
+def zeros():
+    """Values that have no ratio, or no logarithm."""
+    for (target, value), size, _ in itertools.product(
+            [("t0", 5), ("t1", 0), ("t2", -5)], [0, 1, 2], range(8)):
+        emit(benchmark="b", target=target, args={"size": size}, metrics={"score": value * size})
+
+
+def tails():
+    for target, _ in itertools.product(["old", "new"], range(3)):
+        latencies = [near(0.001, 0.5) for _ in range(2000)]
+        emit(benchmark="b", target=target, metrics={"wall_time": near(1)},
+             distributions=[{"metric": "latency", "values": latencies}])
+
+
+def versions():
+    """Measured newest first. 1.10 is the first slow one."""
+    for minor, _ in itertools.product(range(16, 0, -1), range(3)):
+        emit(benchmark="b", labels={"version": f"1.{minor}"},
+             metrics={"wall_time": near(1.5 if minor >= 10 else 1)})
+
+
 if __name__ == "__main__":
-    {"nightly": nightly, "targets": targets, "hostile": hostile}[sys.argv[1]]()
+    STORES = (nightly, targets, hostile, one, failed, zeros, tails, versions)
+    {store.__name__: store for store in STORES}[sys.argv[1]]()

@@ -6,6 +6,8 @@
 #include "report/view/contrasts.h"
 
 enum { VALUES_TOLD = 6 };
+/* With more, their grounds are folded, so that the sentences and the figure fit on a screen. */
+enum { CANDIDATES_UNFOLDED = 2 };
 
 /* One candidate's lines in one aspect, or in the metrics that are in none. */
 struct tally {
@@ -167,8 +169,8 @@ static void add_grounds(struct page *page, const struct aspect *aspect, const st
     if (isfinite(ratio.value))
         strbuf_format(page->html, "%s times the baseline's", words_factor(arena, ratio.value));
     if (ratio.low < ratio.high)
-        strbuf_format(page->html, " (95%% interval %s to %s)", words_factor(arena, ratio.low),
-                      words_factor(arena, ratio.high));
+        strbuf_format(page->html, " (95%% interval %s)",
+                      words_factors(arena, ratio.low, ratio.high));
     strbuf_add(page->html, ".");
     if (tally->all > 1 || !isfinite(ratio.value))
         strbuf_format(page->html, " Of %s, %s.", words_count(arena, tally->all, "point"),
@@ -213,9 +215,12 @@ static void add_candidate(struct page *page, struct tally *const *tallies, size_
     strbuf_add(page->html,
                told ? ".</p>\n"
                     : "has nothing in common with the baseline that could be compared.</p>\n");
+    bool is_folded = told && contrasts->candidates.count > CANDIDATES_UNFOLDED;
+    strbuf_add(page->html, is_folded ? "<details><summary>Intervals and counts</summary>\n" : "");
     for (size_t i = 0; i < aspects->count; i++)
         if (tallies[i][place].mean)
             add_grounds(page, &aspects->items[i], &tallies[i][place]);
+    strbuf_add(page->html, is_folded ? "</details>\n" : "");
     add_others(page, &tallies[aspects->count][place]);
     strbuf_add(page->html, "</li>\n");
 }

@@ -1,4 +1,4 @@
-#include "report/page/alerts.h"
+#include "report/page/history/alerts.h"
 
 #include <math.h>
 

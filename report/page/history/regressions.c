@@ -1,5 +1,5 @@
 /* What opens a history: the regressions that stand, and then the other changes. */
-#include "report/page/alerts.h"
+#include "report/page/history/alerts.h"
 #include "report/page/links.h"
 #include "report/page/words.h"
 #include "report/page/writing.h"

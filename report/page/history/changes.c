@@ -1,5 +1,5 @@
 /* Every change of a history, in one table. */
-#include "report/page/alerts.h"
+#include "report/page/history/alerts.h"
 #include "report/page/links.h"
 #include "report/page/sheet.h"
 #include "report/table/digits.h"

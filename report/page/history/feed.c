@@ -1,5 +1,5 @@
 /* The regressions that stand as an Atom feed (RFC 4287), with an entry for each place. */
-#include "report/page/alerts.h"
+#include "report/page/history/alerts.h"
 #include "report/page/links.h"
 #include "report/page/page.h"
 #include "store/lib/base/hash.h"

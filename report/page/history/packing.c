@@ -1,4 +1,4 @@
-#include "report/page/packing.h"
+#include "report/page/history/packing.h"
 
 enum { BASE = 32 };
 

@@ -1,6 +1,6 @@
 /* A history's changes, gathered by the value at which they show, and told in words. */
-#ifndef PB_PAGE_ALERTS_H
-#define PB_PAGE_ALERTS_H
+#ifndef PB_PAGE_HISTORY_ALERTS_H
+#define PB_PAGE_HISTORY_ALERTS_H
 
 #include "report/view/history.h"
 

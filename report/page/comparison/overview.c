@@ -134,6 +134,9 @@ void page_add_overview(struct page *page)
                "<p class=\"faint\">A point is one benchmark with one set of arguments. Means are "
                "geometric, cover the points that every side has, "
                "and do not follow the filter.</p>\n");
+    if (page->aspects.other_lines.count)
+        strbuf_add(page->html, "<p class=\"faint\">The other metrics are among the <a "
+                               "href=\"#verdicts\">verdicts</a>.</p>\n");
     page_start_data(page, "overview");
     page_end_data(page, &json);
     page_end_section(page);

@@ -2,9 +2,9 @@
 #include <float.h>
 #include <math.h>
 
-#include "report/page/alerts.h"
+#include "report/page/history/alerts.h"
+#include "report/page/history/packing.h"
 #include "report/page/links.h"
-#include "report/page/packing.h"
 #include "report/page/words.h"
 #include "report/page/writing.h"
 #include "report/table/digits.h"

@@ -7,8 +7,8 @@
  * follows. A number's digits are to the base 32, lowest first, as characters of the base64 alphabet
  * to which 32 is added if another digit follows.
  */
-#ifndef PB_PAGE_PACKING_H
-#define PB_PAGE_PACKING_H
+#ifndef PB_PAGE_HISTORY_PACKING_H
+#define PB_PAGE_HISTORY_PACKING_H
 
 #include "store/lib/base/strbuf.h"
 

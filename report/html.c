@@ -45,8 +45,8 @@ static bool choose_subject(const struct html_flags *flags, struct specification 
             "(--along, --since, --order FILE, --feed); write one page for each");
     if (flags->spec.must_catch && !spec->baseline.sequential)
         return error_set(error, "--catch belongs to --sequential");
-    if (follows || compares)
-        spec->subject = follows ? SUBJECT_HISTORY : SUBJECT_CONTRASTS;
+    if (!compares)
+        spec->subject = follows ? SUBJECT_HISTORY : SUBJECT_OVERVIEW;
     return true;
 }
 
@@ -96,7 +96,7 @@ static int html(const struct invocation *invocation, struct error *error)
     const struct html_flags *flags = invocation->settings;
     struct specification spec;
     if (!check_feed(invocation->arena, flags, error) ||
-        !report_specify(invocation, SUBJECT_OVERVIEW, &spec, error) ||
+        !report_specify(invocation, SUBJECT_CONTRASTS, &spec, error) ||
         !choose_subject(flags, &spec, error))
         return EXIT_NOT_DONE;
     return report_run_with(invocation, &spec, page_query, write_page, flags, error);

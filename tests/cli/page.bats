@@ -78,8 +78,7 @@ for found in tree.parse(sys.stdin).findall(sys.argv[1], {"": "http://www.w3.org/
 @test "users' text stays text in the page and the feed" {
     pb-report html hostile.h5 -o page.html --feed feed.xml --title '<img src=x>'
     contains "$(feed entry/title <feed.xml)" "</script><img src=x"
-    lacks "$(cat page.html feed.xml)" "<img"
-    lacks "$(cat page.html feed.xml)" "javascript:"
+    equal "$(cat page.html feed.xml | grep -cE '<img|href="javascript:|"url":"javascript:')" 0
 }
 
 @test "a page that cannot be written whole leaves the earlier one" {

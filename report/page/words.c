@@ -104,16 +104,20 @@ static bool is_remedy(const char *clause)
     return strstr(clause, " --") || strchr(clause, '`');
 }
 
+static const char *before_remedy(struct arena *arena, const char *message)
+{
+    for (const char *clause = strstr(message, "; "); clause; clause = strstr(clause + 1, "; ")) {
+        const char *next = strstr(clause + 1, "; ");
+        size_t length = next ? (size_t)(next - clause) : strlen(clause);
+        if (is_remedy(arena_bytes(arena, clause, length)))
+            return arena_bytes(arena, message, (size_t)(clause - message));
+    }
+    return message;
+}
+
 const char *words_without_remedy(struct arena *arena, const char *message)
 {
     struct strbuf plain = {0};
-    strbuf_add_replacing(&plain, message, "--fresh", "fresh start");
-    char *text = strbuf_finish(&plain, arena);
-    for (char *semicolon = strstr(text, "; "); semicolon; semicolon = strstr(semicolon + 1, "; ")) {
-        char *next = strstr(semicolon + 1, "; ");
-        size_t length = next ? (size_t)(next - semicolon) : strlen(semicolon);
-        if (is_remedy(arena_bytes(arena, semicolon, length)))
-            return arena_bytes(arena, text, (size_t)(semicolon - text));
-    }
-    return text;
+    strbuf_add_replacing(&plain, before_remedy(arena, message), "--fresh", "fresh start");
+    return strbuf_finish(&plain, arena);
 }

@@ -40,9 +40,19 @@ for found in tree.parse(sys.stdin).findall(sys.argv[1], {"": "http://www.w3.org/
     contains "$(opening results.h5)" "faster than old on average, but is worse at 1 point" "The worst is a,"
 }
 
+@test "neither a wide threshold nor too few runs hide a large difference" {
+    contains "$(opening targets.h5 --threshold peak_rss=400%)" \
+        "3.00 times as much memory as base on average, which is within the threshold"
+    { timings b old 3 3.1 && timings b new 1 1.1; } | pb-store append results.h5
+    contains "$(opening results.h5)" "too few runs to judge its speed against old (so far 2.91 times"
+}
+
 @test "the page says what was pooled, left out or set, without the names of flags" {
     text=$(opening targets.h5 --pool size --where threads=1 --threshold 7%)
     contains "$text" "differ only in size are pooled" "Only the runs with threads=1" "threshold is set to 7%"
+    lacks "$text" --
+    text=$(opening "$FIXTURES/format-2.h5")
+    contains "$text" "before a fresh start"
     lacks "$text" --
     contains "$(opening nightly.h5 --threshold 10%)" "No regression stands" "threshold is set to 10%"
 }

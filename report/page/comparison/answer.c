@@ -9,6 +9,8 @@ enum { VALUES_TOLD = 6 };
 /* With more, their grounds are folded, so that the sentences and the figure fit on a screen. */
 enum { CANDIDATES_UNFOLDED = 2 };
 
+#define NEARLY_EQUAL 1.02
+
 /* One candidate's lines in one aspect, or in the metrics that are in none. */
 struct tally {
     size_t counts[VERDICT_COUNT], excused, all;
@@ -74,6 +76,12 @@ static const char *claim_of_likeness(struct arena *arena, const struct aspect *a
     return aspect->kind == ASPECT_SPEED ? "is as fast as" : "uses as much memory as";
 }
 
+/* A wide threshold can give the verdict "same" to what no reader would call so. */
+static bool is_tolerated(const struct overall *mean)
+{
+    return mean->verdict == VERDICT_SAME && fabs(log(mean->ratio.value)) > log(NEARLY_EQUAL);
+}
+
 /* Goes between the candidate's name and the baseline's. */
 static const char *claim_of(struct arena *arena, const struct aspect *aspect,
                             const struct overall *mean)
@@ -84,7 +92,8 @@ static const char *claim_of(struct arena *arena, const struct aspect *aspect,
     case VERDICT_CHANGED:
         return claim_of_change(arena, aspect, mean);
     case VERDICT_SAME:
-        return claim_of_likeness(arena, aspect);
+        return is_tolerated(mean) ? claim_of_change(arena, aspect, mean)
+                                  : claim_of_likeness(arena, aspect);
     case VERDICT_WITHIN:
         return arena_format(arena, "stays within the allowed loss of %s against", aspect->noun);
     case VERDICT_UNCLEAR:
@@ -114,13 +123,19 @@ static void add_claim(struct page *page, const struct aspect *aspect, const stru
     markup_add(page->html, "", side_name(contrasts, contrasts->baseline), "</span>");
     if (mean->lines.count > 1 && mean->verdict != VERDICT_TOO_FEW_RUNS)
         strbuf_add(page->html, " on average");
+    if (is_tolerated(mean))
+        strbuf_add(page->html, ", which is within the threshold");
+    if (mean->verdict == VERDICT_TOO_FEW_RUNS && isfinite(mean->ratio.value))
+        strbuf_format(page->html, " (so far %s times the baseline's)",
+                      words_factor(page->arena, mean->ratio.value));
     if (worse && mean->verdict != VERDICT_WORSE)
         strbuf_format(page->html, ", <span class=\"bad\">but is worse at %s</span>",
                       words_count(page->arena, worse, "point"));
 }
 
-/* "2 are worse and 1 is unclear" */
-static const char *counts_text(struct arena *arena, const struct tally *tally)
+/* "Of 3 points, 2 are worse and 1 is unclear." `where` follows the noun. */
+static const char *counts_text(struct arena *arena, const struct tally *tally, const char *noun,
+                               const char *where)
 {
     static const struct {
         const char *one, *several;
@@ -135,7 +150,15 @@ static const char *counts_text(struct arena *arena, const struct tally *tally)
         [VERDICT_WITHIN] = {"is within limits", "are within limits"},
         [VERDICT_SAME] = {"is the same", "are the same"},
     };
+    const char *all = words_count(arena, tally->all, noun);
     struct strings parts = {0};
+    for (size_t i = 0; i < VERDICT_COUNT; i++) {
+        if (tally->counts[i] != tally->all)
+            continue;
+        if (tally->all == 1)
+            return arena_format(arena, "The one %s%s %s.", noun, where, phrases[i].one);
+        return arena_format(arena, "All %s%s %s.", all, where, phrases[i].several);
+    }
     for (size_t i = 0; i < VERDICT_COUNT; i++)
         if (tally->counts[i])
             strings_add_format(arena, &parts, "%zu %s", tally->counts[i],
@@ -143,7 +166,7 @@ static const char *counts_text(struct arena *arena, const struct tally *tally)
     if (tally->excused)
         strings_add_format(arena, &parts, "%zu %s excused", tally->excused,
                            tally->excused == 1 ? "is" : "are");
-    return words_list(arena, &parts);
+    return arena_format(arena, "Of %s%s, %s.", all, where, words_list(arena, &parts));
 }
 
 static void add_worst(struct page *page, const struct contrast *line)
@@ -173,8 +196,7 @@ static void add_grounds(struct page *page, const struct aspect *aspect, const st
                       words_factors(arena, ratio.low, ratio.high));
     strbuf_add(page->html, ".");
     if (tally->all > 1 || !isfinite(ratio.value))
-        strbuf_format(page->html, " Of %s, %s.", words_count(arena, tally->all, "point"),
-                      counts_text(arena, tally));
+        strbuf_format(page->html, " %s", counts_text(arena, tally, "point", ""));
     if (tally->worst)
         add_worst(page, tally->worst);
     strbuf_add(page->html, "</p>\n");
@@ -186,9 +208,8 @@ static void add_others(struct page *page, const struct tally *others)
                      others->counts[VERDICT_CHANGED];
     if (!notable)
         return;
-    strbuf_format(page->html, "<p class=\"detail\">Of %s in other metrics, %s.",
-                  words_count(page->arena, others->all, "comparison"),
-                  counts_text(page->arena, others));
+    strbuf_format(page->html, "<p class=\"detail\">%s",
+                  counts_text(page->arena, others, "comparison", " in other metrics"));
     if (others->worst)
         add_worst(page, others->worst);
     strbuf_add(page->html, "</p>\n");

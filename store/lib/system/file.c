@@ -83,34 +83,33 @@ bool file_read(const char *path, size_t limit, struct strbuf *contents, struct e
 
 /* Opens a new file beside `target`, with the mode of the earlier one if there is any. */
 static bool open_draft(struct arena *arena, const char *target, const struct stat *earlier,
-                       struct replacement *replacement)
+                       struct draft *draft)
 {
-    replacement->target = target;
-    replacement->draft = path_draft(arena, target);
-    replacement->descriptor =
-        open(replacement->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (replacement->descriptor < 0)
+    draft->target = target;
+    draft->name = path_draft(arena, target);
+    draft->descriptor = open(draft->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (draft->descriptor < 0)
         return false;
-    if (!earlier || fchmod(replacement->descriptor, earlier->st_mode & 0777) == 0)
+    if (!earlier || fchmod(draft->descriptor, earlier->st_mode & 0777) == 0)
         return true;
-    replacement_abandon(replacement);
+    draft_abandon(draft);
     return false;
 }
 
-static bool close_replacement(struct replacement *replacement)
+static bool close_draft(struct draft *draft)
 {
-    int descriptor = replacement->descriptor;
-    replacement->descriptor = -1;
+    int descriptor = draft->descriptor;
+    draft->descriptor = -1;
     return close(descriptor) == 0;
 }
 
-void replacement_abandon(struct replacement *replacement)
+void draft_abandon(struct draft *draft)
 {
     int cause = errno;
-    if (replacement->descriptor >= 0)
-        close_replacement(replacement);
-    if (replacement->draft)
-        unlink(replacement->draft);
+    if (draft->descriptor >= 0)
+        close_draft(draft);
+    if (draft->name)
+        unlink(draft->name);
     errno = cause;
 }
 
@@ -118,12 +117,12 @@ void replacement_abandon(struct replacement *replacement)
 static const char *write_draft(struct arena *arena, const char *path, const struct stat *earlier,
                                const void *bytes, size_t size)
 {
-    struct replacement replacement;
-    if (!open_draft(arena, path, earlier, &replacement))
+    struct draft draft;
+    if (!open_draft(arena, path, earlier, &draft))
         return NULL;
-    if (write_all(replacement.descriptor, bytes, size) && close_replacement(&replacement))
-        return replacement.draft;
-    replacement_abandon(&replacement);
+    if (write_all(draft.descriptor, bytes, size) && close_draft(&draft))
+        return draft.name;
+    draft_abandon(&draft);
     return NULL;
 }
 
@@ -171,46 +170,44 @@ bool files_update(struct new_files *files, size_t *changed, struct error *error)
     return done;
 }
 
-bool replacement_start(struct arena *arena, const char *path, struct replacement *replacement,
-                       struct error *error)
+bool draft_start(struct arena *arena, const char *path, struct draft *draft, struct error *error)
 {
     struct stat earlier;
     char resolved[PATH_MAX];
     bool is_open;
-    *replacement = (struct replacement){.descriptor = -1, .path = path};
+    *draft = (struct draft){.descriptor = -1, .path = path};
     if (!guard_check(path, error))
         return false;
     if (stat(path, &earlier) != 0) {
-        is_open = open_draft(arena, path, NULL, replacement);
+        is_open = open_draft(arena, path, NULL, draft);
     } else if (S_ISREG(earlier.st_mode) && realpath(path, resolved)) {
         is_open = access(resolved, W_OK) == 0 &&
-                  open_draft(arena, arena_text(arena, resolved), &earlier, replacement);
+                  open_draft(arena, arena_text(arena, resolved), &earlier, draft);
     } else {
         /* A device or a pipe is written to, never replaced. */
-        replacement->descriptor = open(path, O_WRONLY | O_CLOEXEC);
-        is_open = replacement->descriptor >= 0;
+        draft->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        is_open = draft->descriptor >= 0;
     }
     return is_open || error_system(error, "cannot write %s", path);
 }
 
-bool replacement_finish(struct replacement *replacement, struct error *error)
+bool draft_finish(struct draft *draft, struct error *error)
 {
-    if (close_replacement(replacement) &&
-        (!replacement->draft || rename(replacement->draft, replacement->target) == 0))
+    if (close_draft(draft) && (!draft->name || rename(draft->name, draft->target) == 0))
         return true;
-    replacement_abandon(replacement);
-    return error_system(error, "cannot write %s", replacement->path);
+    draft_abandon(draft);
+    return error_system(error, "cannot write %s", draft->path);
 }
 
 bool file_replace(const char *path, const void *bytes, size_t size, struct error *error)
 {
     SCOPED(arena) arena = {0};
-    struct replacement replacement;
-    if (!replacement_start(&arena, path, &replacement, error))
+    struct draft draft;
+    if (!draft_start(&arena, path, &draft, error))
         return false;
-    if (write_all(replacement.descriptor, bytes, size))
-        return replacement_finish(&replacement, error);
-    replacement_abandon(&replacement);
+    if (write_all(draft.descriptor, bytes, size))
+        return draft_finish(&draft, error);
+    draft_abandon(&draft);
     return error_system(error, "cannot write %s", path);
 }
 

@@ -23,17 +23,16 @@ bool file_replace(const char *path, const void *bytes, size_t size, struct error
 bool file_replace_or_print(const char *path, const struct strbuf *text, struct error *error);
 
 /* The same for contents that are written in parts, to the descriptor. */
-struct replacement {
+struct draft {
     int descriptor;
     const char *path;
-    const char *draft, *target; /* private */
+    const char *name, *target; /* private */
 };
 
-bool replacement_start(struct arena *arena, const char *path, struct replacement *replacement,
-                       struct error *error);
-/* A replacement that was started is ended by one of these two. */
-bool replacement_finish(struct replacement *replacement, struct error *error);
-void replacement_abandon(struct replacement *replacement);
+bool draft_start(struct arena *arena, const char *path, struct draft *draft, struct error *error);
+/* A draft that was started is ended by one of these two. */
+bool draft_finish(struct draft *draft, struct error *error);
+void draft_abandon(struct draft *draft);
 
 struct new_file {
     const char *path;

@@ -53,14 +53,14 @@ static bool choose_subject(const struct html_flags *flags, struct specification 
 static bool write_html(const char *path, const struct result *result,
                        const struct publication *publication, struct error *error)
 {
-    struct draft file;
+    struct file_draft file;
     if (text_equal(path, "-"))
         return page_write(result, publication, STDOUT_FILENO, "to standard output", error);
-    if (!draft_start(result->selection->arena, path, &file, error))
+    if (!file_draft_start(result->selection->arena, path, &file, error))
         return false;
     if (page_write(result, publication, file.descriptor, path, error))
-        return draft_finish(&file, error);
-    draft_abandon(&file);
+        return file_draft_finish(&file, error);
+    file_draft_abandon(&file);
     return false;
 }
 

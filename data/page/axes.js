@@ -10,7 +10,7 @@
 
 const scalesByUnit = new Map(vocabulary.scales);
 const COLOURS = 8;
-const CHARACTER_WIDTH = 7;
+const CHARACTER_WIDTH = 7.5;
 
 /**
  * @param {string | undefined} unit

@@ -7,8 +7,7 @@
 
 /*
  * The whole way from a specification, as `plot` reads it from its flags, to a figure for
- * pictures_add. It reads only what `sources.overview` lacks. Returns the selection, which has the
- * warnings, or NULL on failure.
+ * pictures_add. Returns the selection, which has the warnings, or NULL on failure.
  */
 const struct selection *chart_make(struct arena *arena, struct sources sources,
                                    const struct specification *asked, struct figure *figure,

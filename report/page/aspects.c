@@ -28,6 +28,17 @@ static void name_primary(const struct selection *selection, struct aspect *aspec
         aspect->noun = "speed";
 }
 
+/* Pairs are judged by their net wall time where they have one. */
+static const char *metric_meant(const struct selection *selection,
+                                const struct stored_benchmark *benchmark, const char *alias)
+{
+    const char *stored = alias_resolve(benchmark, alias);
+    bool is_net = selection->spec->baseline.sequential && text_equal(stored, "wall_time") &&
+                  benchmark_traits_of(benchmark).has_net_time &&
+                  strings_contain(&selection->metrics, "net_wall_time");
+    return is_net ? "net_wall_time" : stored;
+}
+
 static struct contrast_list lines_of(const struct contrasts *contrasts, const char *metric)
 {
     const struct selection *selection = contrasts->selection;
@@ -38,7 +49,7 @@ static struct contrast_list lines_of(const struct contrasts *contrasts, const ch
     FOR_EACH (line, &contrasts->lines) {
         if (is_resolved && contrast_group(line)->benchmark != benchmark) {
             benchmark = contrast_group(line)->benchmark;
-            meant = alias_resolve(benchmark, metric);
+            meant = metric_meant(selection, benchmark, metric);
         }
         if (text_equal(line->meaning->metric, meant))
             *list_add(selection->arena, &lines) = line;

@@ -39,6 +39,7 @@ static void say_scope(struct page *page, const struct scope *scope)
 static void say_judging(struct page *page, const struct specification *spec)
 {
     const struct baseline *baseline = &spec->baseline;
+    const struct contrasts *contrasts = &page->result->contrasts;
     struct arena *arena = page->arena;
     if (!isnan(baseline->threshold))
         say(page, "The threshold is set to ",
@@ -60,7 +61,8 @@ static void say_judging(struct page *page, const struct specification *spec)
         say(page, "Thresholds and accepted regressions are those of the file ",
             baseline->policy_file, ".");
     if (baseline->candidate)
-        say(page, "Only ", baseline->candidate, " is set against the baseline.");
+        say(page, "Only ", side_name(contrasts, contrasts->candidates.items[0]),
+            " is set against the baseline.");
     if (spec->since)
         say(page, "Changes before ", spec->since, " are left out.");
     if (spec->order)

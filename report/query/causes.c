@@ -14,13 +14,26 @@ struct search {
     struct error *error;
 };
 
+static bool is_wordlike(char byte)
+{
+    return isalnum((unsigned char)byte) || !isascii((unsigned char)byte);
+}
+
+static bool ends_line(char byte)
+{
+    return !byte || byte == '\r' || byte == '\n';
+}
+
+/* The last line that has more than signs, such as a compiler's caret. */
 static const char *last_words_of(struct arena *arena, const struct output *output)
 {
     size_t end = output->size, start;
-    while (end && (unsigned char)output->bytes[end - 1] <= ' ')
+    while (end && !is_wordlike(output->bytes[end - 1]))
         end--;
+    while (end && end < output->size && !ends_line(output->bytes[end]))
+        end++;
     for (start = end; start && end - start < LAST_WORDS_LENGTH; start--)
-        if (!output->bytes[start - 1] || strchr("\r\n", output->bytes[start - 1]))
+        if (ends_line(output->bytes[start - 1]))
             break;
     if (start == end)
         return NULL;

@@ -21,12 +21,8 @@ const struct result *query_run(struct arena *arena, struct sources sources,
                                const struct specification *spec, struct error *error)
 {
     struct result *result = arena_new(arena, 1, sizeof *result);
-    struct query query = {.spec = spec,
-                          .scope = spec->scope,
-                          .store = sources.store,
-                          .overview = sources.overview,
-                          .arena = arena,
-                          .error = error};
+    struct query query = {
+        .spec = spec, .scope = spec->scope, .store = sources.store, .arena = arena, .error = error};
     switch (spec->subject) {
     case SUBJECT_CONTRASTS:
         result->selection = contrasts_find(query, sources.older, &result->contrasts);

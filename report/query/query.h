@@ -11,9 +11,6 @@
 struct sources {
     struct store *store;
     struct store *older; /* the baseline of contrasts, or NULL */
-    /* May be NULL. The specification differs from its own in no more than fewer metrics, a baseline
-     * and the layout. */
-    const struct selection *overview;
 };
 
 struct profile {

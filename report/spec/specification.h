@@ -12,7 +12,7 @@
 
 enum subject {
     SUBJECT_POINTS,        /* each point's values */
-    SUBJECT_OVERVIEW,      /* the same, kept so that further queries need not read them again */
+    SUBJECT_OVERVIEW,      /* the same with their runs and dates, for a page */
     SUBJECT_RUNS,          /* whole runs */
     SUBJECT_CONTRASTS,     /* each point against the baseline */
     SUBJECT_HISTORY,       /* each point along a key */

@@ -47,6 +47,14 @@ for found in tree.parse(sys.stdin).findall(sys.argv[1], {"": "http://www.w3.org/
     contains "$(opening results.h5)" "too few runs to judge its speed against old (so far 2.91 times"
 }
 
+@test "pairs are judged by their net wall time, and the answer is about that" {
+    jq -nc 'range(30) as $round | ({old: 1, new: 2} | to_entries[]) | (.value + $round / 1000) as $time |
+        {benchmark: "b", target: .key, round: $round, batch: "x", metrics: {wall_time: 5, cpu_time: 5, net_wall_time: $time}}' |
+        pb-store append results.h5
+    contains "$(opening results.h5 --sequential)" "new is 9" "% slower than old" "judged in pairs"
+    contains "$(opening results.h5)" "new is as fast as old" "no peak memory"
+}
+
 @test "the page says what was pooled, left out or set, without the names of flags" {
     text=$(opening targets.h5 --pool size --where threads=1 --threshold 7%)
     contains "$text" "differ only in size are pooled" "Only the runs with threads=1" "threshold is set to 7%"

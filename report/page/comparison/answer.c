@@ -157,6 +157,8 @@ static const char *counts_text(struct arena *arena, const struct tally *tally, c
             continue;
         if (tally->all == 1)
             return arena_format(arena, "The one %s%s %s.", noun, where, phrases[i].one);
+        if (tally->all == 2)
+            return arena_format(arena, "Both %ss%s %s.", noun, where, phrases[i].several);
         return arena_format(arena, "All %s%s %s.", all, where, phrases[i].several);
     }
     for (size_t i = 0; i < VERDICT_COUNT; i++)
@@ -175,7 +177,7 @@ static void add_worst(struct page *page, const struct contrast *line)
     struct pairs point = keys_without(arena, &line->keys, page->result->contrasts.key, NULL);
     const char *unit = line->meaning->unit;
     markup_add(page->html, " The worst is ",
-               arena_format(arena, "%s, whose %s goes from %s to %s",
+               arena_format(arena, "%s, where %s went from %s to %s",
                             keys_text(page->selection, &point),
                             words_metric(page->selection, meaning_stored_name(line->meaning)),
                             words_quantity(arena, line->before.median, unit),
@@ -292,13 +294,26 @@ static void add_points(struct page *page)
         words_count(page->arena, count, "point"));
 }
 
+static void add_absent_memory(struct page *page)
+{
+    const struct specification *spec = page->selection->spec;
+    bool has_memory = false;
+    FOR_EACH (aspect, &page->aspects)
+        has_memory = has_memory || aspect->kind == ASPECT_MEMORY;
+    if (!has_memory && !spec->scope.metrics.count && !spec->baseline.sequential)
+        strbuf_add(page->html,
+                   "<p class=\"detail\">These runs have no peak memory to compare.</p>\n");
+}
+
 void page_add_answer(struct page *page)
 {
     const struct contrasts *contrasts = &page->result->contrasts;
-    if (contrasts->key)
-        add_candidates(page);
-    else
+    if (!contrasts->key) {
         add_points(page);
+        return;
+    }
+    add_candidates(page);
+    add_absent_memory(page);
     if (contrasts->runs_needed)
         strbuf_format(page->html,
                       "<p>Some points have too few runs for a verdict. With %s, each side needs at "

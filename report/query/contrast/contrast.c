@@ -441,8 +441,6 @@ struct selection *contrasts_find(struct query query, struct store *older,
         return NULL;
     check_modes_add_metrics(&query);
     query.judged = limits_judged(pairing.limits, query.store);
-    if (query.scope.also.count || query.scope.for_modes.count)
-        query.overview = NULL;
     bool done;
     if (older)
         done = meet_between(&pairing, query, older);

@@ -180,8 +180,6 @@ struct limits *limits_find(struct query *query, struct store *older)
         FOR_EACH (accepted, &(*policy)->accepted)
             choose_kinds(limits, &accepted->subject.where);
     }
-    if (limits->policies.count)
-        query->overview = NULL;
     return limits;
 }
 

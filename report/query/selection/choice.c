@@ -52,7 +52,6 @@ static void choose_roles(struct gathering *gathering)
         run_set->skipped = gathering->roles.count
                                ? !strings_contain(&gathering->roles, role_names[run_set->role])
                                : !usual;
-        gathering->hides_roles |= !gathering->roles.count && !usual;
     }
 }
 

@@ -228,8 +228,7 @@ struct selection *query_select(const struct query *query)
     if (!read_filters(gathering, &keys) || !read_metrics(gathering, &keys))
         return NULL;
     spare_other_benchmarks(gathering);
-    bool reused = query->overview && groups_reuse(gathering, query->overview->gathering);
-    if (!reused && !read_runs(gathering))
+    if (!read_runs(gathering))
         return NULL;
     finish_groups(gathering);
     struct query again = *query;

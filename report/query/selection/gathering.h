@@ -16,9 +16,8 @@ struct gathering {
     struct run_sets *run_sets;       /* while the store is being read */
     bool *chosen;                    /* by benchmark: whether any of its runs count */
     struct benchmark_traits *traits; /* by benchmark, unless metrics are named */
-    bool hides_roles; /* it left out profiles or monitors, which naming a metric would show */
-    bool by_run;      /* runs of one run set may differ in their group */
-    struct scan_request request; /* starts with the selection's metrics */
+    bool by_run;                     /* runs of one run set may differ in their group */
+    struct scan_request request;     /* starts with the selection's metrics */
     struct {
         LIST_OF(struct group *);
     } groups; /* all, in the order made */
@@ -41,8 +40,6 @@ const struct alias_use *alias_use_in(const struct gathering *gathering, const st
                                      const struct stored_benchmark *benchmark);
 /* groups.c: reads the runs into groups. False if they cannot be pooled. */
 bool groups_gather(struct gathering *gathering, struct scan *scan);
-/* reuse.c: takes the metrics and groups from the overview, unless that lacks some of them. */
-bool groups_reuse(struct gathering *gathering, const struct gathering *overview);
 /* order.c: fills in the selection's keys, and its groups in their order. */
 void groups_order(struct gathering *gathering);
 /* advice.c: adds the selection's warnings; sets the error for a selection without groups. */

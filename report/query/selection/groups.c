@@ -41,7 +41,6 @@ static struct filling *group_with(struct grouping *grouping, enum role role,
         struct pair *items = arena_new(grouping->arena, keys->count, sizeof *items);
         for (size_t i = 0; i < keys->count; i++)
             items[i] = keys->items[i];
-        filling->unsorted_keys = items;
         filling->group =
             (struct group){.keys = {.items = items, .count = keys->count, .capacity = keys->count},
                            .role = role,

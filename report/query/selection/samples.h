@@ -4,12 +4,11 @@
 
 #include "report/query/selection/gathering.h"
 
-/* A group, with what is needed only to fill it or to copy it. */
+/* A group, with what is needed only to fill it. */
 struct filling {
     struct group group;
-    struct pair *unsorted_keys; /* the group's, which order.c may replace */
-    struct pool *pool;          /* NULL for rows */
-    size_t column;              /* the one being read, from 1, and its sample */
+    struct pool *pool; /* NULL for rows */
+    size_t column;     /* the one being read, from 1, and its sample */
     struct sample *sample;
     uint32_t next_sample; /* where the next column's is likely to be */
     uint32_t expected_runs;

@@ -17,7 +17,6 @@ struct query {
     const struct specification *spec;
     struct scope scope; /* the specification's, and what its subject adds, such as a key */
     struct store *store;
-    const struct selection *overview; /* whose values are taken where they suffice; or NULL */
     struct arena *arena;
     struct error *error;
     bool without_values;  /* for those who read whole runs: groups have no samples */

@@ -83,7 +83,7 @@ bool file_read(const char *path, size_t limit, struct strbuf *contents, struct e
 
 /* Opens a new file beside `target`, with the mode of the earlier one if there is any. */
 static bool open_draft(struct arena *arena, const char *target, const struct stat *earlier,
-                       struct draft *draft)
+                       struct file_draft *draft)
 {
     draft->target = target;
     draft->name = path_draft(arena, target);
@@ -92,18 +92,18 @@ static bool open_draft(struct arena *arena, const char *target, const struct sta
         return false;
     if (!earlier || fchmod(draft->descriptor, earlier->st_mode & 0777) == 0)
         return true;
-    draft_abandon(draft);
+    file_draft_abandon(draft);
     return false;
 }
 
-static bool close_draft(struct draft *draft)
+static bool close_draft(struct file_draft *draft)
 {
     int descriptor = draft->descriptor;
     draft->descriptor = -1;
     return close(descriptor) == 0;
 }
 
-void draft_abandon(struct draft *draft)
+void file_draft_abandon(struct file_draft *draft)
 {
     int cause = errno;
     if (draft->descriptor >= 0)
@@ -117,12 +117,12 @@ void draft_abandon(struct draft *draft)
 static const char *write_draft(struct arena *arena, const char *path, const struct stat *earlier,
                                const void *bytes, size_t size)
 {
-    struct draft draft;
+    struct file_draft draft;
     if (!open_draft(arena, path, earlier, &draft))
         return NULL;
     if (write_all(draft.descriptor, bytes, size) && close_draft(&draft))
         return draft.name;
-    draft_abandon(&draft);
+    file_draft_abandon(&draft);
     return NULL;
 }
 
@@ -170,12 +170,13 @@ bool files_update(struct new_files *files, size_t *changed, struct error *error)
     return done;
 }
 
-bool draft_start(struct arena *arena, const char *path, struct draft *draft, struct error *error)
+bool file_draft_start(struct arena *arena, const char *path, struct file_draft *draft,
+                      struct error *error)
 {
     struct stat earlier;
     char resolved[PATH_MAX];
     bool is_open;
-    *draft = (struct draft){.descriptor = -1, .path = path};
+    *draft = (struct file_draft){.descriptor = -1, .path = path};
     if (!guard_check(path, error))
         return false;
     if (stat(path, &earlier) != 0) {
@@ -191,23 +192,23 @@ bool draft_start(struct arena *arena, const char *path, struct draft *draft, str
     return is_open || error_system(error, "cannot write %s", path);
 }
 
-bool draft_finish(struct draft *draft, struct error *error)
+bool file_draft_finish(struct file_draft *draft, struct error *error)
 {
     if (close_draft(draft) && (!draft->name || rename(draft->name, draft->target) == 0))
         return true;
-    draft_abandon(draft);
+    file_draft_abandon(draft);
     return error_system(error, "cannot write %s", draft->path);
 }
 
 bool file_replace(const char *path, const void *bytes, size_t size, struct error *error)
 {
     SCOPED(arena) arena = {0};
-    struct draft draft;
-    if (!draft_start(&arena, path, &draft, error))
+    struct file_draft draft;
+    if (!file_draft_start(&arena, path, &draft, error))
         return false;
     if (write_all(draft.descriptor, bytes, size))
-        return draft_finish(&draft, error);
-    draft_abandon(&draft);
+        return file_draft_finish(&draft, error);
+    file_draft_abandon(&draft);
     return error_system(error, "cannot write %s", path);
 }
 

@@ -23,16 +23,17 @@ bool file_replace(const char *path, const void *bytes, size_t size, struct error
 bool file_replace_or_print(const char *path, const struct strbuf *text, struct error *error);
 
 /* The same for contents that are written in parts, to the descriptor. */
-struct draft {
+struct file_draft {
     int descriptor;
     const char *path;
     const char *name, *target; /* private */
 };
 
-bool draft_start(struct arena *arena, const char *path, struct draft *draft, struct error *error);
+bool file_draft_start(struct arena *arena, const char *path, struct file_draft *draft,
+                      struct error *error);
 /* A draft that was started is ended by one of these two. */
-bool draft_finish(struct draft *draft, struct error *error);
-void draft_abandon(struct draft *draft);
+bool file_draft_finish(struct file_draft *draft, struct error *error);
+void file_draft_abandon(struct file_draft *draft);
 
 struct new_file {
     const char *path;

@@ -343,6 +343,12 @@ static void search_script(struct search *search, const char *script, int depth)
         search_script_roughly(search, text, depth);
 }
 
+/* As awk takes one. The words after it are its data, and no script. */
+static bool is_inline_program(const struct search *search, const char *word)
+{
+    return search->is_close && strpbrk(word, " ;|&(") && !strstr(word, SUBSTITUTION);
+}
+
 static void search_command(struct search *search, const struct strings *words, int depth)
 {
     const char *variable = NULL; /* that may stand for the program */
@@ -379,11 +385,8 @@ static void search_command(struct search *search, const struct strings *words, i
             wrapped = true;
         else if (!interpreter && is_among(search->arena, INTERPRETERS, name))
             interpreter = name;
-        else if (added)
+        else if (added || (interpreter && is_inline_program(search, word)))
             return;
-        else if (interpreter && search->is_close && strpbrk(word, " ;|&(") &&
-                 !strstr(word, SUBSTITUTION))
-            return; /* the program itself, as for awk, after which come its data */
         else if (depth && !variable && strchr(word, '$'))
             variable = word;
         if (!wrapped && !interpreter)

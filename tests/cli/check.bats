@@ -323,13 +323,13 @@ END
     needs valgrind
     cat >killer <<'END'
 #!/bin/sh
-sh -c 'touch up; exec sleep 60' &
-until [ -e up ]; do :; done
-rm up
+(echo >up; read -r _ <never) &
+read -r _ <up
 kill -KILL $!
 wait
 END
     chmod +x killer
+    mkfifo up never
     check 1 -c true -c false -c ./killer --simulate --warmup 0
     contains "$stderr" "exit code 1" "valgrind left no count for a process"
     lacks "$stderr" "LL cache"
@@ -389,7 +389,7 @@ metrics:
 END
     run -0 pb-collect check -q c.yaml
     run -0 pb-collect check -q c.yaml
-    refused 'no metric "memory"' pb-collect check -q c.yaml --threshold memory=1%
+    refused 'metric "speed"' pb-collect check -q c.yaml --threshold speed=1%
     local edit
     for edit in 's/higher/lower/' 's/, exact: true//' '/  u:/d' 's/200/50/'; do
         sed "$edit" c.yaml >edited.yaml

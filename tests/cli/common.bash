@@ -93,7 +93,7 @@ figure() {
 }
 
 run_count() {
-    pb-store export "${1:-results.h5}" | jq -s 'map(select(.benchmark)) | length'
+    pb-store export "${1:-results.h5}" | awk '!/^\{"kind":/ { runs++ } END { print runs + 0 }'
 }
 
 # once ARGUMENT...: the record of one run, which is not stored.
@@ -103,10 +103,12 @@ once() {
 
 # timings BENCHMARK TARGET SECONDS...: a record for each.
 timings() {
-    local seconds
-    for seconds in "${@:3}"; do
-        printf '{"benchmark":"%s","target":"%s","metrics":{"wall_time":%s}}\n' "$1" "$2" "$seconds"
-    done
+    # No loop, since bats takes half a millisecond to trace each command.
+    local start="{\"benchmark\":\"$1\",\"target\":\"$2\""
+    start=${start//\\/\\\\}
+    shift 2
+    # shellcheck disable=SC2059 # the start is escaped
+    [ $# = 0 ] || printf "${start//%/%%}"',"metrics":{"wall_time":%s}}\n' "$@"
 }
 
 # snippet PAGE LANGUAGE

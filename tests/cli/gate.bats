@@ -206,9 +206,10 @@ END
 
 @test "a comment on 50 benchmarks leads with the verdict and the regressions, and folds the rest" {
     local i
-    for i in $(seq 50); do
-        pairs "b$i" "$([ "$i" -le 12 ] && echo "1.$((i + 10))" || echo 1)" 40
-    done | jq -c 'select([.benchmark, .target] | IN(["b49", "old"], ["b50", "new"]) | not)' | store
+    {
+        for i in $(seq 12); do pairs "b$i" "1.$((i + 10))" 40; done
+        pairs b 1 40 | jq -cs 'range(13; 51) as $i | .[] | .benchmark = "b\($i)"'
+    } | jq -c 'select([.benchmark, .target] | IN(["b49", "old"], ["b50", "new"]) | not)' | store
     run -1 --separate-stderr gate --sequential --format markdown
     local open=${output%%<details>*}
     between "$(wc -l <<<"$open")" 8 20

@@ -46,8 +46,8 @@ static void warn_of_failures(struct selection *selection, size_t failed)
 {
     if (failed)
         strings_add_format(selection->arena, &selection->warnings,
-                           "%zu failed run%s of the point %s not in the number", failed,
-                           plural(failed), failed == 1 ? "is" : "are");
+                           "%zu failed run%s %s not in the number", failed, plural(failed),
+                           failed == 1 ? "is" : "are");
 }
 
 static struct estimate statistic_of(const struct sample *sample, const char *name)
@@ -118,6 +118,10 @@ static bool find_mean(const struct contrasts *contrasts, struct number *number, 
     if (left_out)
         strings_add_format(selection->arena, &selection->warnings,
                            "the geometric mean leaves out %s", left_out);
+    size_t failed = 0;
+    FOR_EACH (line, &contrasts->overalls.items[0].lines)
+        failed += (*line)->before.failed + (*line)->after.failed;
+    warn_of_failures(selection, failed);
     return true;
 }
 
@@ -157,6 +161,8 @@ bool numbers_add(struct arena *arena, struct numbers *numbers, const struct repo
                 macro);
     }
     number.unit = arena_text(arena, number.unit);
+    FOR_EACH (warning, &result->selection->warnings)
+        strings_add(arena, &number.warnings, arena_text(arena, *warning));
     *list_add(arena, numbers) = number;
     return true;
 }
@@ -198,6 +204,8 @@ void numbers_add_json(const struct numbers *numbers, struct strbuf *out)
         else
             strbuf_add(out, "null");
         json_add_text_member(out, "verdict", number->verdict);
+        if (number->warnings.count)
+            json_add_strings_member(out, "warnings", &number->warnings);
         strbuf_add_char(out, '}');
     }
     strbuf_add(out, "\n}\n");

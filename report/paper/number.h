@@ -11,6 +11,7 @@ struct number {
     struct estimate estimate; /* in base units; its ends may be NaN */
     const char *unit;         /* NULL for a ratio or a count */
     const char *verdict;      /* of a ratio, or NULL */
+    struct strings warnings;
     struct digits digits;
 };
 

@@ -74,9 +74,33 @@ END
     equal "$(pb-report compare --baseline base -m primary --overall -f csv 2>/dev/null | rounded ratio)" "1.58 1.11"
     equal "$(pb-report compare --baseline base --candidate good -m primary --overall -f csv 2>/dev/null | rounded ratio)" 1.58
     run -0 pb-report -m primary --pivot target --baseline base --winner -f latex
-    contains "$output" 'geomean & 1.00 & \textbf{1.58} & 1.11' "The mean leaves out c (failed)." \
+    contains "$output" 'geomean & 1.00 & \textbf{1.58} & 1.11' "The mean leaves out c (failed in crashy)." \
         "All benchmarks: good wins on their primary metrics: 1.42× better than crashy, 1.58× better than base" \
-        "Left out: c (failed)."
+        "Left out: c (failed in crashy)."
+}
+
+@test "one failed run neither rids a target of its worst point nor makes its rival bold" {
+    {
+        for benchmark in a b; do runs_of $benchmark base wall_time s lower 1 && runs_of $benchmark sound wall_time s lower 0.8; done
+        runs_of a flaky wall_time s lower 0.125 && runs_of b flaky wall_time s lower 4
+        printf '{"benchmark":"%s","target":"flaky","status":"failed","metrics":{}}\n' a b
+    } | pb-store append results.h5
+    run -0 --separate-stderr pb-report compare --baseline base -m primary --overall -f csv
+    equal "$(rounded ratio <<<"$output") $(column verdict <<<"$output" | xargs)" "1.25 1.41 better failed"
+    run -0 pb-report -m primary --pivot target --baseline base --winner -f latex
+    equal "$(grep -c textbf <<<"$output") $(grep textbf <<<"$output" | cut -c1)" "1 b"
+    contains "$output" "All benchmarks: flaky has 2 failed runs, but its others lead"
+}
+
+@test "a filter names the benchmarks that it leaves out, and one that matches nothing is an error" {
+    rate_and_time
+    { runs_of wide old wall_time s lower 1 '{"threads":8}' && runs_of wide new wall_time s lower 1 '{"threads":8}'; } |
+        pb-store append results.h5
+    run -0 --separate-stderr pb-report -m primary -w threads=2 --pivot target --baseline old --names old=new
+    contains "$output" "Left out: wide,"
+    contains "$stderr" "leaves out wide," 'several values of target are printed as "new"'
+    refused "threads has the values" pb-report -m primary -w threads=3
+    contains "$(pb-report -m primary -w benchmark=rate --pivot threads --baseline threads=1)" "speed-ups over threads=1"
 }
 
 @test "bold marks only a significant lead, among the targets, whichever way the table is turned" {

@@ -120,14 +120,15 @@ def crash():
     check_means(figure, "--baseline old")
     assert [text for text, _, _ in figure.panel.texts] == ["failed"]
     assert [row["note"] for row in figure.values if not row["ratio"]] == ["failed"]
-    assert "leaves out c (failed)" in figure.notes and "leaves out c (failed)" in figure.said
+    left_out = "leaves out c (failed in crashy)"
+    assert left_out in figure.notes and left_out in figure.said
 
     figure = draw("--baseline old --caption caption.tex")
     with open("caption.tex") as file:
         caption = file.read()
     assert "leaves out" not in figure.notes
-    assert "95\\% intervals" in caption and "leaves out c (failed)" in caption, caption
-    assert "leaves out c (failed). Failed" in draw("--baseline old --notes caption").said
+    assert "95\\% intervals" in caption and left_out in caption, caption
+    assert f"{left_out}. Failed" in draw("--baseline old --notes caption").said
 
 
 def store_suite(names=WORKLOADS, targets=ALLOCATORS):

@@ -4,10 +4,9 @@
 
 #include "report/query/contrast/judging.h"
 
-/* One that has failed runs is not ranked. */
 static const struct sample *ranked_sample(const struct group *group, const char *metric)
 {
-    const struct sample *sample = group->failed ? NULL : group_sample(group, metric);
+    const struct sample *sample = group_sample(group, metric);
     return sample && sample->count && sample->meaning->better ? sample : NULL;
 }
 
@@ -117,6 +116,9 @@ bool ranking_find(struct selection *selection, struct rivalry rivalry, struct ra
             continue;
         *list_add(selection->arena, ranking) = margin_of(overall);
         ranking->is_clear &= overall->verdict == VERDICT_WORSE;
+        ranking->failed = 0;
+        FOR_EACH (line, &overall->lines)
+            ranking->failed += (*line)->before.failed;
         ranking->points = overall->lines.count;
         ranking->leader = against_leader.baseline;
     }

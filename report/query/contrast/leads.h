@@ -30,6 +30,7 @@ struct ranking {
     const char *leader; /* NULL if no two targets share a point */
     bool is_clear;      /* every other target's mean is `worse` */
     size_t points;
+    size_t failed;          /* of the leader's runs at those points */
     const char *left_out;   /* or NULL */
     LIST_OF(struct margin); /* the nearest first */
 };

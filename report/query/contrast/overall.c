@@ -84,18 +84,25 @@ static struct placing *place_lines(struct contrasts *contrasts, const struct con
     return placings;
 }
 
-/* Why the line's ratio can be in no mean, or NULL. */
-static const char *flaw_of(const struct contrast *line, bool has_direction)
+/*
+ * Why the line's ratio can be in no mean, or NULL. Some failed runs are no reason, or a single
+ * crash would rid a candidate of its worst point.
+ */
+static const char *flaw_of(const struct contrasts *contrasts, const struct contrast *line,
+                           bool has_direction)
 {
+    const struct selection *selection = contrasts->selection;
     double ratio = line->shift.ratio.value;
-    if (line->verdict == VERDICT_FAILED)
-        return "failed";
-    if (line->verdict == VERDICT_MISSING)
-        return "missing";
+    if (!line->before.count || !line->after.count) {
+        const struct contrast_side *side = line->before.count ? &line->after : &line->before;
+        const char *name = line->before.count ? line->candidate : contrasts->baseline;
+        return arena_format(selection->arena, "%s in %s", side->failed ? "failed" : "missing",
+                            name ? value_text(selection, contrasts->key, name) : "the new store");
+    }
     if (line->exemption)
         return line->exemption;
     if (!(ratio > 0 && isfinite(ratio)))
-        return "not above zero";
+        return line->verdict == VERDICT_FAILED ? "failed" : "not above zero";
     return has_direction && !line->meaning->better ? "no direction" : NULL;
 }
 
@@ -134,7 +141,7 @@ static void gather(struct contrasts *contrasts, const struct contrast_list *list
             rivals[placings[i].rivals].directions |= 1U << lines[i]->meaning->better;
     for (size_t i = 0; i < count; i++) {
         struct tally *all = &rivals[placings[i].rivals], *point = &points[placings[i].point];
-        const char *flaw = flaw_of(lines[i], all->directions);
+        const char *flaw = flaw_of(contrasts, lines[i], all->directions);
         point->flaw = point->flaw ? point->flaw : flaw;
         point->candidates += !flaw;
         struct overall *overall = &contrasts->overalls.items[placings[i].overall];
@@ -280,6 +287,9 @@ static void judge(const struct contrasts *contrasts, struct overall *overall)
     overall->verdict =
         is_sequential ? verdict_of_pairs(overall, change, threshold)
                       : verdict_of_values(overall, change, threshold, contrasts->overalls.count);
+    FOR_EACH (line, &overall->lines)
+        if ((*line)->verdict == VERDICT_FAILED && overall->verdict != VERDICT_WORSE)
+            overall->verdict = VERDICT_FAILED;
     overall->ratio = (struct estimate){exp(change.value), isinf(change.low) ? NAN : exp(change.low),
                                        isinf(change.high) ? NAN : exp(change.high)};
 }

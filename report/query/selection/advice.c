@@ -94,10 +94,13 @@ static void warn_of_lacking(struct gathering *gathering, const struct alias *ali
             arena_format(gathering->arena, "%s (%s)", benchmark->name,
                          alias_use_in(gathering, alias, benchmark)->meaning.stands_for));
     }
-    if (lacking.count)
-        strings_add_format(gathering->arena, &gathering->selection->warnings,
-                           "points that lack their %s metric are left out, in %s", alias->name,
-                           strings_some(gathering->arena, &lacking));
+    if (!lacking.count)
+        return;
+    const char *names = strings_some(gathering->arena, &lacking);
+    strings_add_format(gathering->arena, &gathering->selection->warnings,
+                       "points that lack their %s metric are left out, in %s", alias->name, names);
+    strings_add_format(gathering->arena, &gathering->selection->gaps,
+                       "points without the metric, in %s", names);
 }
 
 static bool is_filtered_by_name(const struct gathering *gathering, const char *benchmark)
@@ -124,38 +127,88 @@ static void warn_of_keyless(struct gathering *gathering, const struct filter *fi
                            filter->key, strings_some(gathering->arena, &lacking));
 }
 
+/* The benchmarks that have the filter's key, but no run that passes. */
+static void warn_of_unmatched(struct gathering *gathering, const struct filter *filter)
+{
+    const struct catalogue *catalogue = store_catalogue(gathering->store);
+    if (filter->subject != ABOUT_KEY || key_is_reserved(filter->key) ||
+        strings_contain(&gathering->query.scope.pool, "benchmark"))
+        return;
+    bool *has_runs = arena_new(gathering->arena, catalogue->benchmarks.count, sizeof *has_runs);
+    FOR_EACH (group, &gathering->selection->groups)
+        has_runs[(*group)->benchmark - catalogue->benchmarks.items] = true;
+    struct strings unmatched = {0};
+    FOR_EACH (benchmark, &catalogue->benchmarks)
+        if (!has_runs[benchmark - catalogue->benchmarks.items] &&
+            store_key(gathering->store, benchmark, filter->key) &&
+            !is_filtered_by_name(gathering, benchmark->name))
+            strings_add(gathering->arena, &unmatched, benchmark->name);
+    if (!unmatched.count)
+        return;
+    const char *gap =
+        arena_format(gathering->arena, "%s, where no run with the metric passes the filters",
+                     strings_some(gathering->arena, &unmatched));
+    strings_add_once(gathering->arena, &gathering->selection->gaps, gap);
+    strings_add_once(gathering->arena, &gathering->selection->warnings,
+                     arena_format(gathering->arena, "the report leaves out %s", gap));
+}
+
+static void warn_of_namesakes(struct selection *selection, const struct key *key)
+{
+    SCOPED(names) printed = {0};
+    FOR_EACH (value, &key->values) {
+        const char *text = value_text(selection, key->name, *value);
+        if (!names_insert(&printed, text))
+            strings_add_once(selection->arena, &selection->warnings,
+                             arena_format(selection->arena,
+                                          "several values of %s are printed as \"%s\"", key->name,
+                                          text));
+    }
+}
+
 void advice_warn_of_gaps(struct gathering *gathering)
 {
     const struct specification *spec = gathering->query.spec;
     bool spans_benchmarks = text_equal(spec->chart.x, "benchmark") || spec->table.overall ||
                             (spec->table.pivot && !spec->table.exact);
-    FOR_EACH (filter, &gathering->filters)
+    FOR_EACH (filter, &gathering->filters) {
         if (spans_benchmarks)
             warn_of_keyless(gathering, filter);
+        if ((spans_benchmarks || filter->spares_others) && gathering->selection->groups.count)
+            warn_of_unmatched(gathering, filter);
+    }
+    FOR_EACH (key, &gathering->selection->keys)
+        if (spec->naming.names.count)
+            warn_of_namesakes(gathering->selection, key);
     FOR_EACH (alias, &gathering->selection->aliases)
         if (!gathering->query.without_values)
             warn_of_lacking(gathering, alias);
+}
+
+bool advice_check_filter(struct gathering *gathering, const struct filter *filter)
+{
+    struct strings values = {0};
+    store_key_values(gathering->store, filter->key, gathering->arena, &values);
+    FOR_EACH (value, &values)
+        if (filter_accepts(filter, *value))
+            return true;
+    if (!values.count)
+        return true;
+    values_sort(&values);
+    error_write(gathering->error, "--where %s: no run of %s matches", filter->text,
+                store_path(gathering->store));
+    error_list(gathering->error, arena_format(gathering->arena, "%s has the values", filter->key),
+               values.items, values.count);
+    return false;
 }
 
 void advice_explain_empty(struct gathering *gathering)
 {
     struct error *error = gathering->error;
     const char *path = store_path(gathering->store);
-    for (size_t i = 0; i < gathering->filters.count; i++) {
-        const struct filter *filter = &gathering->filters.items[i];
-        struct strings values = {0};
-        bool any = false;
-        store_key_values(gathering->store, filter->key, gathering->arena, &values);
-        for (size_t j = 0; j < values.count; j++)
-            any |= filter_accepts(filter, values.items[j]);
-        if (values.count && !any) {
-            values_sort(&values);
-            error_write(error, "--where %s: no run of %s matches", filter->text, path);
-            error_list(error, arena_format(gathering->arena, "%s has the values", filter->key),
-                       values.items, values.count);
+    FOR_EACH (filter, &gathering->filters)
+        if (!advice_check_filter(gathering, filter))
             return;
-        }
-    }
     if (!store_catalogue(gathering->store)->run_count)
         error_write(error, "%s holds no runs yet", path);
     else

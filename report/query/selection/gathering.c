@@ -228,6 +228,10 @@ struct selection *query_select(const struct query *query)
     if (!read_filters(gathering, &keys) || !read_metrics(gathering, &keys))
         return NULL;
     spare_other_benchmarks(gathering);
+    FOR_EACH (filter, &gathering->filters)
+        if (filter->spares_others && filter->subject == ABOUT_KEY && !query->allow_empty &&
+            !filter_accepts(filter, NULL) && !advice_check_filter(gathering, filter))
+            return NULL;
     if (!read_runs(gathering))
         return NULL;
     finish_groups(gathering);

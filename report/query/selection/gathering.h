@@ -45,6 +45,8 @@ void groups_order(struct gathering *gathering);
 /* advice.c: adds the selection's warnings; sets the error for a selection without groups. */
 void advice_warn(struct gathering *gathering);
 void advice_warn_of_gaps(struct gathering *gathering);
+/* False, with the error, if no stored value of the filter's key passes it. */
+bool advice_check_filter(struct gathering *gathering, const struct filter *filter);
 void advice_explain_empty(struct gathering *gathering);
 
 #endif

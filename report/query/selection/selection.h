@@ -110,7 +110,8 @@ struct selection {
     bool *has_runs; /* for each of the scope's points, if it lists any */
     struct doubts doubts;
     struct strings warnings;
-    const char *exclusions;            /* the warning about excluded runs, or NULL */
+    struct strings gaps;    /* benchmarks that are left out, and why; the warnings say so too */
+    const char *exclusions; /* the warning about excluded runs, or NULL */
     const struct gathering *gathering; /* private */
     struct limits *limits;             /* private, once a table has compared its groups */
 };

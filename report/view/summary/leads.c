@@ -17,7 +17,8 @@ bool contest_mark_leads(struct selection *selection, struct contest *contest, st
     if (!races_judge(selection, &contest->races, error))
         return false;
     FOR_EACH (entrant, contest)
-        if (contest->races.items[entrant->race].leader == entrant->group)
+        if (contest->races.items[entrant->race].leader == entrant->group &&
+            entrant->cell->has_number)
             entrant->cell->tone = TONE_BEST;
     return true;
 }

@@ -55,16 +55,24 @@ static void add_keys(struct sheet *sheet)
             table->subtitle ? "; " : "", keys_text(sheet->selection, &fixed));
 }
 
+/* A bare number would not say what it counts. */
+static const char *value_heading(const struct selection *selection, const char *name,
+                                 const char *value)
+{
+    const struct key *key = name ? selection_key(selection, name) : NULL;
+    const char *text = value_text(selection, name, value);
+    if (!value || !key || !key->numeric || !text_equal(text, value))
+        return text;
+    return arena_format(selection->arena, "%s=%s", name_text(selection, name), text);
+}
+
 static void add_value_columns(struct sheet *sheet)
 {
     const struct key *key = sheet->pivot->key;
     if (sheet->has_unit_column)
         table_add_column(sheet->arena, sheet->table, (struct column){"unit", .is_key = true});
     FOR_EACH (value, &sheet->pivot->columns) {
-        const char *name = *value ? value_text(sheet->selection, key->name, *value) : "(none)";
-        if (key->numeric && text_equal(name, *value))
-            name =
-                arena_format(sheet->arena, "%s=%s", name_text(sheet->selection, key->name), name);
+        const char *name = *value ? value_heading(sheet->selection, key->name, *value) : "(none)";
         table_add_column(sheet->arena, sheet->table, (struct column){name, true});
         if (sheet->has_margins)
             table_add_column(sheet->arena, sheet->table, (struct column){.attached = true});
@@ -191,7 +199,7 @@ static bool find_mean_leader(const struct sheet *sheet, const char **leader)
     if (pivot->means.count == 1 && !sheet->summaries->layout->is_colorless &&
         !ranking_find(sheet->summaries->selection, rivalry, &ranking, sheet->summaries->error))
         return false;
-    *leader = ranking.is_clear ? ranking.leader : NULL;
+    *leader = ranking.is_clear && !ranking.failed ? ranking.leader : NULL;
     return true;
 }
 
@@ -218,7 +226,7 @@ static void add_notes(const struct sheet *sheet, bool is_alone)
 {
     const struct pivot *pivot = sheet->pivot;
     struct arena *arena = sheet->arena;
-    const char *baseline = value_text(sheet->selection, pivot->compared, pivot->baseline);
+    const char *baseline = value_heading(sheet->selection, pivot->compared, pivot->baseline);
     const char *ratios = arena_format(
         arena, pivot->is_speedup ? "speed-ups over %s (above 1 is better)" : "ratios to %s",
         baseline);
@@ -280,6 +288,8 @@ bool pivots_for_people(const struct summaries *summaries, const struct pivots *p
         widest_margin = sheet.widest_margin;
         has_both |= pivot->means.count && !pivot->has_ratios;
     }
+    FOR_EACH (gap, &summaries->selection->gaps)
+        strings_add_format(summaries->arena, notes, "Left out: %s.", *gap);
     if (has_both)
         strings_add(summaries->arena, notes, RATIO_REMARK);
     if (has_margins)
@@ -288,6 +298,8 @@ bool pivots_for_people(const struct summaries *summaries, const struct pivots *p
         strings_add_format(summaries->arena, notes, "The widest 95%% interval is ±%.0f%%.",
                            ceil(100 * widest_margin));
     if (!layout->is_colorless)
-        strings_add(summaries->arena, notes, "Bold marks a significant lead over all the others.");
+        strings_add(
+            summaries->arena, notes,
+            "Bold marks a lead over all the others that is significant and not negligible.");
     return contest_mark_leads(summaries->selection, &contest, summaries->error);
 }

@@ -208,6 +208,9 @@ bool view_summary(const struct result *result, struct tables *tables, struct err
     if ((layout->pivot && !pivot) ||
         (layout->sort && !sort_groups(&summaries, layout->sort, error)))
         return false;
+    if (pivot && layout->percentiles.count)
+        strings_add_once(selection->arena, &selection->warnings,
+                         "--percentiles is not used, since --pivot shows only medians");
     if (!add_tables(&summaries, pivot))
         return false;
     return !layout->winner || summaries_name_winners(&summaries);

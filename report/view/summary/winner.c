@@ -49,6 +49,14 @@ static void name_fastest(const struct summaries *summaries, const struct ranking
     }
 }
 
+static const char *kind_of_lead(struct arena *arena, const struct ranking *ranking)
+{
+    if (ranking->failed)
+        return arena_format(arena, "has %zu failed run%s, but its others lead", ranking->failed,
+                            plural(ranking->failed));
+    return ranking->is_clear ? "wins" : "leads, but not beyond the noise,";
+}
+
 static bool name_winner(const struct summaries *summaries, struct groups groups,
                         const char *subject, const char *metric, const char *metric_shown)
 {
@@ -60,7 +68,7 @@ static bool name_winner(const struct summaries *summaries, struct groups groups,
     if (!ranking.leader)
         return true;
     bool is_everything = groups.count == selection->groups.count;
-    if (is_everything && ranking.points == 1 && !ranking.left_out &&
+    if (is_everything && ranking.points == 1 && !ranking.left_out && !ranking.failed &&
         text_equal(metric, "wall_time")) {
         name_fastest(summaries, &ranking);
         return true;
@@ -69,7 +77,7 @@ static bool name_winner(const struct summaries *summaries, struct groups groups,
     if (subject)
         strbuf_format(&text, "%s: ", subject);
     strbuf_format(&text, "%s %s on %s:", value_text(selection, "target", ranking.leader),
-                  ranking.is_clear ? "wins" : "leads, but not beyond the noise,", metric_shown);
+                  kind_of_lead(summaries->arena, &ranking), metric_shown);
     FOR_EACH (margin, &ranking) {
         strbuf_add(&text, margin > ranking.items ? ", " : " ");
         if (margin->factor < LEAST_SHOWN_FACTOR)

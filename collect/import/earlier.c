@@ -250,23 +250,57 @@ static const char *only_benchmark(const struct earlier *earlier, const char *id)
     return only;
 }
 
-bool earlier_begin_file(struct earlier *earlier, const struct result_file *file,
-                        const char **unnamed, struct error *error)
+static void begin_contents(struct earlier *earlier, struct hash contents)
 {
     const struct import_request *request = earlier->request;
-    earlier->file_id = file_id(&earlier->arena, request, request->benchmark, file->contents);
+    earlier->file_id = file_id(&earlier->arena, request, request->benchmark, contents);
     earlier->run_count = earlier->versions.count = earlier->first_alike.count = 0;
     names_release(&earlier->alike);
-    if (!earlier->count)
-        return true;
-    const char *stored_name = only_benchmark(earlier, earlier->file_id);
-    *unnamed = stored_name ? stored_name : *unnamed;
     add_version(earlier, earlier->file_id);
     /* --benchmark corrects the name that the file got for want of one. */
     if (request->benchmark)
-        add_version(earlier, file_id(&earlier->arena, request, NULL, file->contents));
+        add_version(earlier, file_id(&earlier->arena, request, NULL, contents));
     earlier->whole_versions = earlier->versions.count;
+}
+
+bool earlier_begin_file(struct earlier *earlier, const struct result_file *file,
+                        const char **unnamed, struct error *error)
+{
+    begin_contents(earlier, file->contents);
+    earlier->measurement = (struct hash){0};
+    names_release(&earlier->measurements);
+    if (!earlier->count || file->format->is_history)
+        return true;
+    const char *stored_name = only_benchmark(earlier, earlier->file_id);
+    *unnamed = stored_name ? stored_name : *unnamed;
     return add_beginnings(earlier, file, error);
+}
+
+/* Without the names of its keys, so that a better reading of those replaces the run. */
+static struct hash measurement_of(const struct format *format, const struct run *run)
+{
+    SCOPED(strbuf) identity = {0};
+    struct point point = {.benchmark = run->point.benchmark, .labels = run->point.labels};
+    point_identity(&point, &identity);
+    strbuf_format(&identity, "%" PRId64, run->start);
+    FOR_EACH (key, &run->point.args)
+        if (!text_equal(key->name, format->late_key))
+            pair_pack(&identity, "", key->value);
+    return hash_bytes(identity.text, identity.length);
+}
+
+void earlier_enter_measurement(struct earlier *earlier, const struct format *format,
+                               const struct run *run)
+{
+    struct hash measurement = measurement_of(format, run);
+    if (memcmp(&measurement, &earlier->measurement, sizeof measurement) == 0)
+        return;
+    earlier->measurement = measurement;
+    /* One that recurs further on is another. */
+    while (!names_insert_bytes(&earlier->measurements, &measurement, sizeof measurement))
+        measurement = hash_bytes(&measurement, sizeof measurement);
+    earlier_end_file(earlier);
+    begin_contents(earlier, measurement);
 }
 
 static char *run_id(struct arena *arena, const char *file, uint64_t number)
@@ -365,6 +399,7 @@ void earlier_release(struct earlier *earlier)
     names_release(&earlier->metrics);
     names_release(&earlier->alike);
     names_release(&earlier->given);
+    names_release(&earlier->measurements);
     free(earlier->items);
     arena_release(&earlier->arena);
     arena_release(&earlier->scratch);

@@ -4,6 +4,8 @@
  * A run's id starts with its file's id, a hash of the contents and of the flags that place them.
  * A run that is read as before keeps its id, and so is stored once. One that the file no longer
  * gives, as after a change of --keys, is replaced.
+ *
+ * A history's file is rewritten as it grows, so there each measurement counts as a file.
  */
 #ifndef PB_IMPORT_EARLIER_H
 #define PB_IMPORT_EARLIER_H
@@ -36,6 +38,8 @@ struct earlier {
     struct names alike;      /* digests */
     LIST(uint32_t) first_alike;
     uint64_t run_count;
+    struct hash measurement; /* of a history */
+    struct names measurements;
 
     struct arena arena, scratch;
 };
@@ -49,6 +53,9 @@ void earlier_rewind(struct earlier *earlier);
 /* `unnamed` is the benchmark of results that name none. A renamed file gets its earlier one. */
 bool earlier_begin_file(struct earlier *earlier, const struct result_file *file,
                         const char **unnamed, struct error *error);
+/* For each run of a history, as it was read, before it is identified. */
+void earlier_enter_measurement(struct earlier *earlier, const struct format *format,
+                               const struct run *run);
 /* Gives the file's next run its id, and says whether the store has that run. */
 bool earlier_identify(struct earlier *earlier, struct arena *arena, struct run *run);
 void earlier_end_file(struct earlier *earlier);

@@ -60,8 +60,9 @@ static bool take(void *context, const struct run *read, struct error *error)
     struct passes *passes = context;
     struct arena *arena = &passes->scratch;
     struct run run = *read;
+    const struct format *format = passes->source->file.format;
     arena_reset(arena);
-    place_point(arena, passes->request, passes->source->file.format, passes->unnamed, &run);
+    place_point(arena, passes->request, format, passes->unnamed, &run);
     place_units(arena, passes->request, &run);
     apply_conditions(passes, &run);
     if (!record_check_name("benchmark", run.point.benchmark, error) ||
@@ -70,11 +71,45 @@ static bool take(void *context, const struct run *read, struct error *error)
     check_units(passes, &run);
     if (passes->must_repeat)
         return true;
-    passes->known += earlier_identify(&passes->earlier, arena, &run);
+    if (format->is_history)
+        earlier_enter_measurement(&passes->earlier, format, read);
+    bool is_known = earlier_identify(&passes->earlier, arena, &run);
+    passes->known += is_known;
+    const char *commit = pairs_get(&read->point.labels, COMMIT_LABEL);
+    if (commit && !is_known)
+        names_add(&passes->new_commits, commit);
     account_add_run(&passes->source->account, &run);
     if (!passes->request->dry_run)
         run_write(&run, &passes->lines);
     return passes->lines.length < FLUSH_SIZE || flush(passes, error);
+}
+
+/* Only a batch can describe commits. This one has no runs. */
+static void write_commits(struct passes *passes)
+{
+    struct batch batch = batch_blank();
+    if (!passes->commits.count || passes->request->dry_run)
+        return;
+    batch.id = record_new_id(passes->arena);
+    batch.start = moment_now();
+    batch.command = "pb-collect import";
+    batch.commits = passes->commits;
+    batch.commit_url = passes->commit_url;
+    batch_write(&batch, &passes->lines);
+}
+
+static void keep_new_commits(struct passes *passes, const struct reading *reading)
+{
+    struct arena *arena = passes->arena;
+    FOR_EACH (commit, &reading->commits)
+        if (names_find(&passes->new_commits, commit->hash) != NAME_ABSENT &&
+            names_insert(&passes->kept_commits, commit->hash))
+            *list_add(arena, &passes->commits) =
+                (struct commit){.hash = arena_text(arena, commit->hash),
+                                .date = commit->date,
+                                .subject = arena_text(arena, commit->subject)};
+    if (reading->commit_url)
+        passes->commit_url = arena_text(arena, reading->commit_url);
 }
 
 static const char *stem_of(struct arena *arena, const char *path)
@@ -120,6 +155,7 @@ static bool read_source(struct passes *passes, struct import_source *source, con
     passes->reading = NULL;
     earlier_end_file(&passes->earlier);
     account_add_reading(&source->account, &reading);
+    keep_new_commits(passes, &reading);
     if (!source->file.is_stream)
         close_source(source);
     return done;
@@ -194,6 +230,7 @@ bool passes_run(struct passes *passes, struct error *error)
     } while (passes->must_repeat);
     if (*passes->conflict.message)
         return error_set(error, "%s", passes->conflict.message);
+    write_commits(passes);
     if (!flush(passes, error))
         return false;
     return lseek(passes->staged, 0, SEEK_SET) == 0 ||
@@ -211,6 +248,8 @@ void passes_release(struct passes *passes)
     earlier_release(&passes->earlier);
     conditions_release(&passes->conditions);
     names_release(&passes->emptied);
+    names_release(&passes->new_commits);
+    names_release(&passes->kept_commits);
     units_release(&passes->units);
     strbuf_release(&passes->lines);
     arena_release(&passes->scratch);

@@ -32,6 +32,9 @@ struct passes {
     struct conditions conditions;
     struct names emptied; /* benchmarks whose units go with the replaced runs */
     struct units units;
+    struct names new_commits, kept_commits; /* those of new runs; those in `commits` */
+    struct commits commits;
+    const char *commit_url;
     struct error conflict; /* of units; a replacement may resolve it */
     bool must_repeat;
     struct import_source *source;

@@ -18,6 +18,17 @@ forms:
       '{name}':
         - {path: "^['job options'].*", except: name}
         - {path: "$['global options'].*", except: name}
+      rw: {text: read}
+      bs: {text: 4k}
+      direct: {text: 0}
+      iodepth: {text: 1}
+      numjobs: {text: 1}
+      ioengine: {text: default}
+      # An option that only some jobs set tells them apart too.
+      options:
+        - &others {path: "^['job options'].*.name()", except: name|rw|bs|direct|iodepth|numjobs|ioengine, match: all}
+        - {text: none}
+      global_options: [{<<: *others, path: "$['global options'].*.name()"}, {text: none}]
       group: ^.groupid
       server: ^.hostname
     date: $.timestamp

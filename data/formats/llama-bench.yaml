@@ -32,6 +32,9 @@ forms:
     keys: [test]
     conditions:
       '{name}': {path: '*', except: 'model|params|test|t/s'}
+      columns:
+        - {path: '*.name()', except: 'model|size|params|backend|test|t/s', match: all}
+        - {text: none}
       build_commit: {regex: '^build: (\w+)', outer: true}
     metrics:
       throughput: {path: t/s, regex: '\A[\d.,]+', unit: tokens/s}

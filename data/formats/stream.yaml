@@ -15,7 +15,11 @@ conditions:
   ranks: 'distributed across +(\d+) MPI ranks'
 
 metrics:
-  bandwidth: {path: rate, where: {mean: .+}, unit: MB/s}
+  # The copy in HPC Challenge prints GB/s.
+  bandwidth:
+    path: rate
+    where: {mean: .+}
+    unit: [{regex: 'Rate \(?(\w+/s)', outer: true}, {text: MB/s}]
 details:
   time_mean: {path: mean, unit: s}
   time_min: {path: min, unit: s}

@@ -16,7 +16,7 @@ conditions:
     - {regex: '^File operations:|^Extra file open flags:', text: fileio}
     - {text: other}
   threads: '^Number of threads: (\d+)'
-  rate: '^Target transaction rate: (\d+)'
+  rate: ['^Target transaction rate: (\d+)', {regex: '^Number of threads:', text: unlimited}]
   prime_limit: '^Prime numbers limit: (\d+)'
   block_size: '^ *[Bb]lock size:? (\S+)'
   total_size: ['^ *total size: (\S+)', '^(\S+) total file size']

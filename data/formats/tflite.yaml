@@ -12,9 +12,9 @@ units: {MB: MiB, MB/s: MiB/s}
 
 conditions:
   graph: 'Graph: \[(.*)\]'
-  threads: 'Num threads: \[(.*)\]'
+  threads: ['Num threads: \[(.*)\]', &default {regex: 'Graph: \[', text: default}]
   'use_{name}': '\bUse (?<name>(?i)gpu|npu|nnapi|xnnpack|hexagon|coreml) ?: \[(.*)\]'
-  delegate: 'Explicitly applied (\S+) delegate'
+  delegate: ['Explicitly applied (\S+) delegate', *default]
 
 metrics:
   latency:

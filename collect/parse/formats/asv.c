@@ -7,6 +7,8 @@
 #include "store/lib/system/file.h"
 #include "store/lib/system/path.h"
 
+#define OLD_VERSION_KEY "old_version"
+
 enum { COMBINATIONS_LIMIT = 100000, VERSION_SHOWN = 8 };
 
 /* What a file says of one benchmark. The lists have an item for each combination of parameters. */
@@ -123,7 +125,8 @@ static void add_old_version(struct arena *arena, const struct entry *entry, stru
     const char *measured = json_get_text(arena, entry->version);
     const char *present = json_get_text(arena, json_get(entry->description, "version"));
     if (measured && present && !text_equal(measured, present))
-        pairs_set(arena, keys, "old_version", arena_format(arena, "%.*s", VERSION_SHOWN, measured));
+        pairs_set(arena, keys, OLD_VERSION_KEY,
+                  arena_format(arena, "%.*s", VERSION_SHOWN, measured));
 }
 
 static int64_t moment_of(struct arena *arena, struct json_object *milliseconds)
@@ -245,4 +248,5 @@ const struct format asv_format = {
                  "|\\A\\{" TEXT_MEMBERS "\\s*\"machine\": \"[^\"]*\"," TEXT_MEMBERS
                  "\\s*\"version\": 1\\s*\\}",
     .is_history = true,
+    .late_key = OLD_VERSION_KEY,
     .read_json = read_json};

@@ -45,6 +45,7 @@ struct format {
     bool is_history;      /* its file is rewritten as it grows, so commit and date identify a run */
     enum benchmark_names benchmark_names;
     const char *json_after; /* text that may stand before a JSON document; or NULL */
+    const char *late_key;   /* a key that a history's run may gain when it is read again; or NULL */
     const char *target_key; /* the key for a target that --target displaces; or NULL */
     const char *own_metric; /* a copy of another metric; in a campaign the run's, unless a detail */
 

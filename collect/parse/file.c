@@ -93,6 +93,18 @@ static void find_program(struct result_file *file, const struct opening *opening
     file->format = found ? found : file->format;
 }
 
+static const char *find_other_program(const struct format *format, const struct strbuf *text)
+{
+    SCOPED(arena) arena = {0};
+    struct strings names = {0};
+    struct error unused;
+    formats_of_programs(&arena, strbuf_text(text), text->length, &names, &unused);
+    FOR_EACH (name, &names)
+        if (!text_equal(*name, format->name))
+            return *name;
+    return NULL;
+}
+
 static bool recognise(struct result_file *file, bool is_table, struct error *error)
 {
     SCOPED(opening) opening = read_opening(file);
@@ -107,7 +119,9 @@ static bool recognise(struct result_file *file, bool is_table, struct error *err
         return error_set(error, "this is an HDF5 file; `pb-store merge` joins stores");
     if (!opening.plain.length)
         return error_set(error, "the file is empty");
-    if (!file->format)
+    if (file->format)
+        file->other_format = find_other_program(file->format, &opening.stripped);
+    else
         file->format = format_recognise(text->text, text->length, error);
     if (file->format && file->format->matches_records && holds_records(text->text))
         return error_set(error, "these are run records, which `pb-store append` stores; to read "
@@ -155,6 +169,10 @@ bool result_file_read(const struct result_file *file, struct reading *reading, s
     reading->indent = file->indent;
     reading->path = file->path;
     reading_start(reading);
+    if (file->other_format)
+        reading_warn(reading,
+                     "it also seems to hold another program's output, which only --as reads",
+                     file->other_format);
     if (done && file->format->read_bytes) {
         SCOPED(strbuf) bytes = {0};
         done = (read_all(file->descriptor, BINARY_LIMIT, &bytes) ||

@@ -11,6 +11,7 @@ struct result_file {
     int descriptor;
     struct hash contents;
     const struct format *format;
+    const char *other_format;     /* the name of a second program's, which is not read; or NULL */
     bool is_guessed, is_prefixed; /* as in a reading */
     bool is_stream;               /* it cannot be opened a second time */
     size_t indent;

@@ -4,6 +4,8 @@ recognise:
   - '^cmd: .*\nevents: Ir\b'
 wraps: true
 decimal: point
+# The counts of each line of source, which make the file large.
+ignore: '^\d+(?: \d+)+$'
 
 forms:
   - each: '^==(?<pid>\d+)== I +refs: +(?<instructions>[\d,]+)'

@@ -16,11 +16,16 @@ enum { VERSION_LENGTH = 12 };
 static const struct document_kind format_kind = {
     .noun = "format file", .how_to_start = "start with metrics: {time: 'took (\\S+ ms)'}"};
 
+struct signature {
+    struct pattern *pattern; /* or NULL */
+    bool wraps;
+};
+
 static struct {
     struct arena arena;
     const char *folder;
     struct strings names;
-    LIST(struct node *) roots; /* by name */
+    LIST(struct signature) signatures; /* by name */
     struct names paths;
     LIST(const struct format *) formats; /* by path */
 } library;
@@ -140,38 +145,38 @@ const struct format *library_load(const char *name, struct error *error)
     return load(shipped_path(&arena, name), name, error);
 }
 
-/* Only the YAML is read, since compiling every rule would take longer than most imports. */
-static bool read_shipped_roots(struct error *error)
+/* The rules are not compiled, which would take longer than most imports. */
+static bool read_shipped_signatures(struct error *error)
 {
     const struct strings *names = library_names(error);
-    for (size_t i = library.roots.count; names && i < names->count; i++) {
-        const char *path = shipped_path(&library.arena, names->items[i]);
-        const char *text = read_file(&library.arena, path, error);
-        struct node *root =
-            text ? document_parse(&library.arena, text, path, &format_kind, error) : NULL;
-        if (!root || !keys_check(&library.arena, root, format_keys, error))
+    for (size_t i = library.signatures.count; names && i < names->count; i++) {
+        SCOPED(arena) arena = {0};
+        const char *path = shipped_path(&arena, names->items[i]);
+        const char *text = read_file(&arena, path, error);
+        struct node *root = text ? document_parse(&arena, text, path, &format_kind, error) : NULL;
+        if (!root || !keys_check(&arena, root, format_keys, error))
             return false;
-        *list_add(&library.arena, &library.roots) = root;
+        const char *regex = signature_of(&arena, root);
+        struct pattern *pattern = regex ? pattern_compile(regex, error) : NULL;
+        if (regex && !pattern)
+            return node_blame(node_get(root, "recognise"), error);
+        *list_add(&library.arena, &library.signatures) =
+            (struct signature){.pattern = pattern, .wraps = node_is_true(node_get(root, "wraps"))};
     }
     return names != NULL;
 }
 
-bool library_recognise(const char *text, size_t length, struct recognised *recognised,
-                       struct error *error)
+bool library_recognise(struct arena *arena, const char *text, size_t length,
+                       struct recognised *recognised, struct error *error)
 {
     *recognised = (struct recognised){0};
-    if (!read_shipped_roots(error))
+    if (!read_shipped_signatures(error))
         return false;
-    for (size_t i = 0; i < library.roots.count && !recognised->program; i++) {
-        struct node *root = library.roots.items[i];
-        bool wraps = node_is_true(node_get(root, "wraps"));
-        const char **name = wraps ? &recognised->wrapper : &recognised->program;
-        struct pattern *signature = NULL;
-        const char *regex = signature_of(&library.arena, root);
-        if (regex && !(signature = pattern_compile(regex, error)))
-            return false;
-        if (signature && !*name && pattern_search(signature, text, length, 0) > 0)
-            *name = library.names.items[i];
+    for (size_t i = 0; i < library.signatures.count; i++) {
+        const struct signature *signature = &library.signatures.items[i];
+        if (signature->pattern && pattern_search(signature->pattern, text, length, 0) > 0)
+            strings_add(arena, signature->wraps ? &recognised->wrappers : &recognised->programs,
+                        library.names.items[i]);
     }
     return true;
 }

@@ -20,13 +20,13 @@ const struct strings *library_names(struct error *error);
 /* Takes one of those names. NULL on failure. */
 const struct format *library_load(const char *name, struct error *error);
 
-/* The names of shipped formats that recognise a text. Either may be NULL. */
+/* The names of the shipped formats that recognise a text. */
 struct recognised {
-    const char *program;
-    const char *wrapper; /* of a program that runs another, such as GNU time */
+    struct strings programs;
+    struct strings wrappers; /* of programs that run another, such as GNU time */
 };
 
-bool library_recognise(const char *text, size_t length, struct recognised *recognised,
-                       struct error *error);
+bool library_recognise(struct arena *arena, const char *text, size_t length,
+                       struct recognised *recognised, struct error *error);
 
 #endif

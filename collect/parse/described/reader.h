@@ -6,7 +6,7 @@
 #include "collect/parse/reading/format.h"
 
 /* Regular expressions may span lines, so the text is held whole. */
-enum { OUTPUT_TEXT_LIMIT = 32 * 1024 * 1024, FILE_TEXT_LIMIT = 128 * 1024 * 1024 };
+enum { OUTPUT_TEXT_LIMIT = 32 * 1024 * 1024, FILE_TEXT_LIMIT = 64 * 1024 * 1024 };
 
 /* A pointer to its first member leads back to it. */
 struct described_format {

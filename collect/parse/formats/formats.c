@@ -56,28 +56,42 @@ const struct format *format_find(const char *name, struct error *error)
     return NULL;
 }
 
-static const struct format *recognise_in_code(const char *text, size_t length, struct error *error)
+static void add_fitting(struct arena *arena, const char *text, size_t length, bool generic,
+                        struct strings *names)
 {
+    struct error unused;
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        struct pattern *signature = pattern_compile(formats[i]->signature, error);
+        if (formats[i]->is_generic != generic)
+            continue;
+        struct pattern *signature = pattern_compile(formats[i]->signature, &unused);
         if (signature && pattern_search(signature, text, length, 0) > 0)
-            return formats[i];
+            strings_add(arena, names, formats[i]->name);
     }
-    return NULL;
+}
+
+bool formats_of_programs(struct arena *arena, const char *text, size_t length,
+                         struct strings *names, struct error *error)
+{
+    struct recognised shipped;
+    if (!library_recognise(arena, text, length, &shipped, error))
+        return false;
+    *names = shipped.programs;
+    add_fitting(arena, text, length, false, names);
+    FOR_EACH (wrapper, &shipped.wrappers)
+        strings_add(arena, names, *wrapper);
+    return true;
 }
 
 const struct format *format_recognise(const char *text, size_t length, struct error *error)
 {
-    struct recognised shipped;
-    if (!library_recognise(text, length, &shipped, error))
+    SCOPED(arena) arena = {0};
+    struct strings names;
+    if (!formats_of_programs(&arena, text, length, &names, error))
         return NULL;
-    if (shipped.program)
-        return library_load(shipped.program, error);
-    const struct format *format = recognise_in_code(text, length, error);
-    if (shipped.wrapper && (!format || format->is_generic))
-        return library_load(shipped.wrapper, error);
-    if (format)
-        return format;
+    if (!names.count)
+        add_fitting(&arena, text, length, true, &names);
+    if (names.count)
+        return format_find(names.items[0], error);
     error_write(error,
                 "cannot tell its format; name it with --as, or describe it in a format file");
     list_formats("", error);

@@ -13,6 +13,10 @@ extern const struct format allocbench_format, asv_format, hyperfine_format, jmh_
 bool format_names(struct arena *arena, struct strings *names, struct error *error);
 /* By its name, or the path of a format file. NULL, with a message that lists them, for neither. */
 const struct format *format_find(const char *name, struct error *error);
+/* The names of the formats that fit the start of a file, the likeliest first, but no generic one.
+ */
+bool formats_of_programs(struct arena *arena, const char *text, size_t length,
+                         struct strings *names, struct error *error);
 /* The format of a file that starts with this text, or NULL with such a message. */
 const struct format *format_recognise(const char *text, size_t length, struct error *error);
 

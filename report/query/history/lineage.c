@@ -150,6 +150,14 @@ static void warn(struct history *history, size_t unknown, size_t aside, size_t p
                            pieces);
 }
 
+static bool names_parents(const struct graph *graph)
+{
+    FOR_EACH (link, graph)
+        if (link->commit->parents.count)
+            return true;
+    return false;
+}
+
 static bool may_hide_commits(const struct history *history)
 {
     FOR_EACH (filter, &history->selection->spec->scope.filters)
@@ -199,7 +207,8 @@ bool lineage_order(struct history *history)
     if (graph.asked && !graph.asked->value && !graph.asked->is_ancestor &&
         !may_hide_commits(history))
         lineage->unmeasured = graph.asked->commit->hash;
-    warn(history, unknown, count - values.count, pieces);
+    /* An imported history names no parents at all, and is meant to be in the order of dates. */
+    warn(history, unknown, count - values.count, names_parents(&graph) ? pieces : 1);
     return true;
 }
 

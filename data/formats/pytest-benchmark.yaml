@@ -23,7 +23,7 @@ host: $.machine_info.node
 # Of an abridged list of rounds, only the summary can be trusted.
 metrics:
   time:
-    - {path: 'stats.data[*]', where: &whole {'stats.data[*]': '[-+\d.eE]+'}, match: all, unit: s}
+    - {path: 'stats.data[*]', where: &whole {'stats.data[*]': '-?\d[-+\d.eE]*'}, match: all, unit: s}
     - {path: stats.median, unit: s, summary: true}
 details:
   round_time: {path: 'stats.data[*]', where: *whole, match: samples, unit: s}

@@ -2,36 +2,7 @@
 # What each format reads, down to keys, units and directions, and what it refuses. Every input is
 # written for the test, after the tool's documented output.
 load common
-
-# imports [OPTION...] <FILE: keeps the runs for `gives`, and what was said in the file `said`.
-imports() {
-    cat >input
-    pb-collect import -s - input "$@" >runs 2>said || fail "$(cat said)"
-}
-
-# parses 'YAML' <OUTPUT: the same for one run that prints this, under these keys of a campaign.
-parses() {
-    cat >output
-    printf 'command: cat output\n%s\n' "$1" >c.yaml
-    once c.yaml >runs 2>said || true
-    [ -s runs ] || fail "$(cat said)"
-}
-
-# gives FILTER JSON...: what the filter makes of each run.
-gives() {
-    equal "$(jq -cS "$1" runs)" "$(printf '%s\n' "${@:2}" | jq -cS .)"
-}
-
-# means METRIC UNIT DIRECTION: as the first run declares it, with - for none.
-means() {
-    equal "$(jq -rs --arg m "$1" '.[0].units[$m] | "\(.unit // "-") \(.better // "-")"' runs)" "$2 $3"
-}
-
-# rejects 'PART OF THE MESSAGE' [OPTION...] <FILE
-rejects() {
-    cat >input
-    refused "$1" pb-collect import -s - input "${@:2}"
-}
+load reading
 
 nccl_heading() {
     echo '#                                        out-of-place                in-place'
@@ -347,7 +318,7 @@ Inference timings in us: Init: 7, First inference: 900, Warmup (avg): 900, Infer
 Memory footprint delta from the start of the tool (MB): init=1 overall=2.5
 END
     gives '.metrics | [.latency, .latency_min, .latency_max, .init, .memory_overall]' '[2e-5, 1e-5, 4e-5, 7e-6, 2621440]'
-    rejects "lacks the inference time" <<<'Inference timings in us: Init: 7, Fir'
+    rejects 'lacks the metric "latency"' <<<'Inference timings in us: Init: 7, Fir'
 }
 
 # pickled PROTOCOL 'PYTHON EXPRESSION'

@@ -92,6 +92,13 @@ metrics: {time: {path: "t[-1]", unit: {path: unit}}, "{name}_count": {path: "[a,
     faults 'none of its metrics' "metrics: {t: 't=(\d+)'}" <<<'nothing'
 }
 
+@test "a heading counts for the results below it, and a second one needs a level of its own" {
+    local format="{each: '^t=(?<t>\d+)', keys: {mode: 'mode (\w+)'}, metrics: [t]}"
+    describes "$format" <<<$'mode a\nt=1\nt=2'
+    gives .args.mode '"a"' '"a"'
+    faults 'input:2: "b" may belong to this result or head the next' "$format" <<<$'mode a\nt=1\nmode b\nt=2'
+}
+
 @test "a fault in a format file is reported with its line" {
     faults 'own.yaml:2: unknown key "metircs"' $'each: x\nmetircs: {}' <<<x
     faults 'own.yaml:2: bad regular expression' $'metrics:\n  t: "(x"' <<<x

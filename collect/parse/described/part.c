@@ -95,6 +95,17 @@ static void add_matches(struct search *search, struct pattern *regex, struct fin
     }
 }
 
+/* In the text before the first inner part, from the innermost outwards. */
+static struct findings search_leads(struct search *search, const struct rule *rule,
+                                    const struct part *part)
+{
+    struct findings findings = {0};
+    for (; part && !findings.count; part = part->outer)
+        add_matches(search, rule->regex, (struct finding){.text = part->text}, part->lead,
+                    &findings);
+    return findings;
+}
+
 static struct findings search_in_text(struct search *search, const struct rule *rule)
 {
     const struct part *part = search->part;
@@ -109,11 +120,15 @@ static struct findings search_in_text(struct search *search, const struct rule *
     if (rule->is_outer && part->outer)
         part = part->outer;
     add_matches(search, rule->regex, (struct finding){.text = part->text}, part->length, &findings);
-    while (!findings.count && !search->is_for_metric && part->outer) {
-        part = part->outer;
-        add_matches(search, rule->regex, (struct finding){.text = part->text}, part->lead,
-                    &findings);
-    }
+    if (search->is_for_metric)
+        return findings;
+    struct findings leading = search_leads(search, rule, part->outer);
+    if (!findings.count)
+        return leading;
+    /* This may be the result's own value, or the heading of another process's results. */
+    if (search->is_for_key && leading.count &&
+        !text_equal(leading.items[0].text, findings.items[0].text))
+        search->ambiguous = findings.items[0].text;
     return findings;
 }
 
@@ -187,6 +202,12 @@ const char *search_field_name(struct search *search, const struct field *field,
 
 bool search_went_well(const struct search *search, struct error *error)
 {
+    if (search->ambiguous)
+        return error_set(error,
+                         "\"%.100s\" may belong to this result or head the next ones, since its "
+                         "rule also matches before the first result; if it heads them, add its "
+                         "line to the format's each, as a level before the others",
+                         search->ambiguous);
     return !search->failed ||
            error_set(error, "a regular expression of the format takes too many steps here");
 }

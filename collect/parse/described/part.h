@@ -39,7 +39,9 @@ struct search {
     struct arena *arena;
     const struct part *part;
     bool is_for_metric; /* then the leads of the enclosing parts are not searched */
+    bool is_for_key;    /* then they must not contradict the part's own text */
     bool failed;
+    const char *ambiguous; /* a key's value that does */
 };
 
 /* All that it finds, or the one that the rule picks. */

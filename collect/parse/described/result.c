@@ -31,9 +31,11 @@ static void add_keys(struct search *search, const struct field *field, const str
 static struct pairs find_keys(struct search *search, const struct fields *fields)
 {
     struct pairs keys = {0};
+    search->is_for_key = true;
     FOR_EACH (field, fields)
         FOR_EACH (rule, &field->rules)
             add_keys(search, field, rule, &keys);
+    search->is_for_key = false;
     return keys;
 }
 

@@ -9,7 +9,7 @@ hooks:
 benchmarks:
   history:
     command: pb-report html nightly.h5 -o nightly.html
-    metrics: {page_size: {file_size: nightly.html}}
+    metrics: {page_size: {file_size: '{work}/nightly.html'}}
   points:
     command: pb-report html rows-10.h5 -o points.html
-    metrics: {page_size: {file_size: points.html}}
+    metrics: {page_size: {file_size: '{work}/points.html'}}

@@ -123,10 +123,9 @@ bool page_add_failures(struct page *page)
         page_end_section(page);
         return true;
     }
-    strbuf_add(page->html,
-               "<p class=\"faint\">Each line is one cause at one point, and opens to its output. A "
-               "failed run counts in no median.</p>\n"
-               "<ul class=\"entries\" data-first=\"10\" data-nouns=\"causes\">\n");
+    strbuf_add(page->html, "<p class=\"faint\">Each line is one cause at one point, and opens to "
+                           "its output. A failed run counts in no median.</p>\n"
+                           "<ul class=\"entries\" data-first=\"10\" data-nouns=\"causes\">\n");
     for (size_t i = 0; i < page->causes.count; i++)
         if (!add_cause(page, &page->causes.items[i], i < OUTPUTS_SHOWN))
             return false;

@@ -66,17 +66,17 @@ bool page_add_measurements(struct page *page)
     if (!exact)
         return false;
     page_start_section(page, "figures", "Figures");
-    strbuf_add(page->html, "<p class=\"faint\">Each mark is the median of a point's runs, and the "
-                           "line through it is its 95% interval. "
-                           "A point with fewer than six runs has no interval.</p>\n");
+    strbuf_add(page->html,
+               "<p class=\"faint\">Each mark is the median of a point's runs, and the line through "
+               "it is its 95% interval. A point with fewer than six runs has no interval.</p>\n");
     add_directions(page);
     page_end_section(page);
     page_add_tails(page);
     page_start_section(page, "measurements", "Measurements");
     strbuf_add(
         page->html,
-        "<p class=\"faint\">A point is one benchmark with one target and one set of arguments. "
-        "The brackets hold its median's 95% interval. The download has further statistics.</p>\n");
+        "<p class=\"faint\">A point is one benchmark with one target and one set of arguments. The "
+        "brackets hold its median's 95% interval. The download has further statistics.</p>\n");
     page_add_sheet(page, &(struct sheet){.id = "measurements",
                                          .exact = exact,
                                          .keys = &keys,

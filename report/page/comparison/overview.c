@@ -125,15 +125,14 @@ void page_add_overview(struct page *page)
         add_panel(page, &json, aspect);
     strbuf_add_char(&json, ']');
     page_start_section(page, "overview", "Overview");
-    strbuf_add(page->html,
-               "<p class=\"faint\">Each mark is a ratio to the baseline, and the line through it "
-               "is its 95% interval: the range "
-               "in which the true ratio is likely to lie. A mark is filled if the difference is "
-               "clear. Where many things are compared, that "
-               "takes more than a line which misses 1×, since some would miss it by chance.</p>\n"
-               "<p class=\"faint\">A point is one benchmark with one set of arguments. Means are "
-               "geometric, cover the points that every side has, "
-               "and do not follow the filter.</p>\n");
+    strbuf_add(
+        page->html,
+        "<p class=\"faint\">Each mark is a ratio to the baseline, and the line through it is its "
+        "95% interval: the range in which the true ratio is likely to lie. A mark is filled if the "
+        "difference is clear. Where many things are compared, that takes more than a line which "
+        "misses 1×, since some would miss it by chance.</p>\n"
+        "<p class=\"faint\">A point is one benchmark with one set of arguments. Means are "
+        "geometric, cover the points that every side has, and do not follow the filter.</p>\n");
     if (page->aspects.other_lines.count)
         strbuf_add(page->html, "<p class=\"faint\">The other metrics are among the <a "
                                "href=\"#verdicts\">verdicts</a>.</p>\n");

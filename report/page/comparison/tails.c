@@ -98,10 +98,9 @@ void page_add_tails(struct page *page)
         page_end_section(page);
         return;
     }
-    strbuf_add(page->html,
-               "<p class=\"faint\">Each run has many samples, such as the latency of every "
-               "request. A line gives the value "
-               "that a percentile of them stays under, as the median over the runs.</p>\n");
+    strbuf_add(page->html, "<p class=\"faint\">Each run has many samples, such as the latency of "
+                           "every request. A line gives the value that a percentile of them stays "
+                           "under, as the median over the runs.</p>\n");
     if (!figure.panels.count)
         strbuf_add(page->html, "<p>The runs have too few samples for that.</p>\n");
     strbuf_add_char(&json, '[');

@@ -76,8 +76,8 @@ static const char *threshold_text(const struct contrasts *contrasts)
 static void add_meanings(struct page *page)
 {
     static const char *const meanings[VERDICT_COUNT] = {
-        [VERDICT_FAILED] = "Runs of the candidate failed more often than the baseline's, or a side "
-                           "has no good run.",
+        [VERDICT_FAILED] =
+            "Its runs failed more often than the baseline's, or a side has no good run.",
         [VERDICT_WORSE] =
             "It is worse by more than the threshold, and chance does not explain that.",
         [VERDICT_MISSING] = "Only the candidate, or only the baseline, has this point.",
@@ -96,8 +96,8 @@ static void add_meanings(struct page *page)
         occurs[line->verdict] = true;
     strbuf_format(page->html,
                   "<p class=\"faint\">The brackets hold each change's 95%% interval. " RATIO_REMARK
-                  " The threshold, which is "
-                  "the least change that matters, is %s.</p>\n<dl class=\"meanings\">\n",
+                  " The threshold, which is the least change that matters, is %s.</p>\n<dl "
+                  "class=\"meanings\">\n",
                   threshold_text(contrasts));
     for (size_t i = 0; i < VERDICT_COUNT; i++)
         if (occurs[i])

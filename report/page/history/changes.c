@@ -58,13 +58,11 @@ bool page_add_changes(struct page *page)
     if (!exact)
         return false;
     page_start_section(page, "changes", "All changes");
-    strbuf_add(
-        page->html,
-        "<p class=\"faint\">A change is a move to another level that noise does not explain and "
-        "that exceeds the threshold, "
-        "which is 1% unless it was set otherwise. Most are steps. A <i>recent</i> one lies in the "
-        "newest few values, an "
-        "<i>excursion</i> went back to the old level, and a <i>drift</i> came slowly.</p>\n");
+    strbuf_add(page->html,
+               "<p class=\"faint\">A change is a move to another level that noise does not explain "
+               "and that exceeds the threshold, which is 1% unless it was set otherwise. Most are "
+               "steps. A <i>recent</i> one lies in the newest few values, an <i>excursion</i> went "
+               "back to the old level, and a <i>drift</i> came slowly.</p>\n");
     page_add_sheet(page, &(struct sheet){.id = "changes",
                                          .exact = exact,
                                          .keys = &history->keys,

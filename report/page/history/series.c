@@ -239,11 +239,9 @@ void page_add_series(struct page *page)
     names_add(&packer.notes, "");
 
     page_start_section(page, "series", "Series");
-    strbuf_add(
-        page->html,
-        "<p class=\"faint\">A series is one metric of one benchmark, with its target and "
-        "arguments. "
-        "Those with bad news stand first. Each chart has its own scale, and opens to a large one.");
+    strbuf_add(page->html, "<p class=\"faint\">A series is one metric of one benchmark, with its "
+                           "target and arguments. Those with bad news stand first. Each chart has "
+                           "its own scale, and opens to a large one.");
     if (packer.rounds)
         strbuf_format(page->html,
                       " To keep the page small, values have %d digits and their intervals %d.",

@@ -146,6 +146,19 @@ static bool check_usage(const struct plot_flags *flags, struct error *error)
     return medium_of(flags->output, &medium, error);
 }
 
+static void warn_of_unused(const struct plot_flags *flags)
+{
+    const struct chart_layout *layout = &flags->spec.plain.chart;
+    bool in_terminal = !flags->all && (!flags->output || text_ends_with(flags->output, ".txt"));
+    if (!flags->all && !text_equal(flags->all_format, "svg"))
+        message_warning(
+            "--format has no effect without --all; the ending of -o chooses the format");
+    if (in_terminal && layout->size)
+        message_warning("--size has no effect on a chart made of text; -o names a figure's file");
+    if (in_terminal && !text_equal(layout->style, "paper"))
+        message_warning("--style has no effect on a chart made of text; -o names a figure's file");
+}
+
 static int plot(const struct invocation *invocation, struct error *error)
 {
     struct plotting plotting = {.flags = invocation->settings};
@@ -155,6 +168,7 @@ static int plot(const struct invocation *invocation, struct error *error)
         return EXIT_NOT_DONE;
     if (!style_load(invocation->arena, spec.chart.style, spec.chart.size, &plotting.style, error))
         return EXIT_NOT_DONE;
+    warn_of_unused(plotting.flags);
     if (spec.order)
         guard_input(spec.order);
     if (plotting.flags->caption && !spec.chart.notes)

@@ -181,3 +181,22 @@ void categories_name_axis(struct charting *charting, const struct categories *ca
     add_inner_ticks(charting, categories, axis);
     charting->named_on_axes += key && text_equal(key->name, charting_series_key(charting));
 }
+
+void categories_name_rows(struct charting *charting, const struct categories *categories,
+                          struct axis *axis)
+{
+    categories_name_axis(charting, categories, axis);
+    if (axis->is_sequence)
+        return;
+    struct strings names = labels_of(charting, categories), rows = {0};
+    for (size_t i = categories->count; i-- > 0;) {
+        struct category *category = &categories->items[i];
+        category->at = (double)rows.count;
+        strings_add(charting->arena, &rows, names.items[i]);
+        if (category->inner.count)
+            rows.items[rows.count - 1] =
+                arena_format(charting->arena, "%s %s", names.items[i],
+                             inner_label(charting, &category->inner, true));
+    }
+    axis_of_categories(charting->figure, axis, axis->name, &rows);
+}

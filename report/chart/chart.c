@@ -1,4 +1,4 @@
-#include "report/chart/charting.h"
+#include "report/chart/fitting.h"
 #include "report/query/selection/sides.h"
 #include "store/lib/hdf5/vocabulary.h"
 
@@ -77,27 +77,11 @@ struct strings chart_every_metric(const struct selection *selection)
     return subject == SUBJECT_VALUES && !sampled.count ? selection->metrics : sampled;
 }
 
-static bool check_flags(const struct chart_kind *kind, const struct specification *spec,
-                        struct error *error)
-{
-    if (spec->baseline.value && kind->baseline == BASELINE_REFUSED)
-        return error_set(
-            error,
-            "--baseline goes with the kinds bar, stacked, line, heatmap and forest, not with %s",
-            kind->name);
-    if (spec->chart.shows_values && !kind->has_values)
-        return error_set(error,
-                         "--values goes with the kinds bar, stacked, line and speedup, not with "
-                         "%s; --csv writes the values of any",
-                         kind->name);
-    return true;
-}
-
 bool chart_specify(struct arena *arena, struct specification *spec, struct error *error)
 {
     const struct chart_kind *kind = kind_of(spec);
     struct chart_layout *layout = &spec->chart;
-    if (kind && !check_flags(kind, spec, error))
+    if (!flags_fit_kind(arena, kind, spec, error))
         return false;
     spec->subject = kind ? kind->subject : SUBJECT_POINTS;
     if (spec->baseline.value && !layout->series && !text_equal(spec->baseline.key, layout->x))
@@ -162,6 +146,8 @@ static bool draw(const struct result *result, struct figure *figure, struct erro
     charting_explain_marks(&charting, kind);
     FOR_EACH (series, &figure->series)
         series->name = charting.named_on_axes == figure->panels.count ? NULL : series->name;
+    charting_note_warnings(&charting);
+    flags_warn_of_unused(&charting);
     return true;
 }
 
@@ -202,7 +188,7 @@ static void finish_axis(const struct axis_layout *layout, struct axis *axis)
     axis->log = !axis->exact && !layout->linear && (axis->log || layout->log);
     if (layout->linear)
         axis->worth_showing = 0;
-    if (layout->has_range) {
+    if (layout->has_range && axis_takes_range(axis)) {
         axis->low = layout->low;
         axis->high = layout->high;
     }
@@ -261,6 +247,7 @@ const struct selection *chart_make(struct arena *arena, struct sources sources,
 {
     struct specification *spec = arena_new(arena, 1, sizeof *spec);
     *spec = *asked;
+    flags_fit_metrics(arena, kind_of(spec), sources.store, spec);
     if (!chart_specify(arena, spec, error))
         return NULL;
     const struct result *result = query_run(arena, sources, spec, error);

@@ -51,7 +51,7 @@ struct facet {
     const char *baseline;      /* its value, if there is one */
     bool of_speedups;          /* the ratios were turned, so that above 1 is better for all */
     struct contrasts ratios;   /* of its data, if they are ratios */
-    struct extent range;       /* of the estimates, in all facets of its benchmarks and metric */
+    struct extent range;       /* of the estimates, in all facets of its plan and unit */
     size_t slot_count, *slots; /* the places that stand side by side at each x, and each series' */
     LIST_OF(struct datum);
 };
@@ -109,6 +109,11 @@ void charting_note_fixed(struct charting *charting, struct groups groups,
 void charting_note_clients(struct charting *charting);
 /* Says what the marks are, likewise. `kind` may be NULL. */
 void charting_explain_marks(struct charting *charting, const struct chart_kind *kind);
+/* Gives the caption the warnings so far, without their remedies. */
+void charting_note_warnings(struct charting *charting);
+/* Names the points that have good runs but not all of these metrics, after saying what follows. */
+void charting_warn_of_partial(struct charting *charting, const struct strings *metrics,
+                              const char *consequence);
 /* Warns of the benchmarks that a figure of all benchmarks lacks, for want of its metric. */
 void charting_warn_of_absent(struct charting *charting);
 
@@ -120,6 +125,9 @@ void categories_find(struct charting *charting, struct facet *facet, bool vertic
                      const struct strings *inner_keys);
 void categories_name_axis(struct charting *charting, const struct categories *categories,
                           struct axis *axis);
+/* For a vertical axis, on which numbers rise and names are read from the top. Moves them there. */
+void categories_name_rows(struct charting *charting, const struct categories *categories,
+                          struct axis *axis);
 /* Whether each is a number, and if so, places them there on an axis of numbers. */
 bool categories_place_numbers(struct charting *charting, const struct categories *categories,
                               struct axis *axis);
@@ -130,6 +138,9 @@ void facet_settle(struct charting *charting, struct facet *facet);
 void facet_value_axis(struct charting *charting, const struct facet *facet, struct panel *panel);
 /* The stretch of a series among those that stand side by side around `at`. */
 struct extent facet_slot(const struct facet *facet, size_t series, double at);
+/* Says "missing" in each slot of a target or a metric that has no datum, and would look like 0. */
+void facet_mark_gaps(const struct charting *charting, const struct facet *facet,
+                     struct panel *panel);
 /*
  * Adds the datum's estimate to the panel's values. Where it has none, says why at x, and returns
  * false.

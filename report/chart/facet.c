@@ -90,6 +90,27 @@ struct extent facet_slot(const struct facet *facet, size_t series, double at)
     return (struct extent){.low = left + air, .high = left + width - air};
 }
 
+void facet_mark_gaps(const struct charting *charting, const struct facet *facet,
+                     struct panel *panel)
+{
+    size_t count = facet->slot_count;
+    if (count < 2 || !(charting_series_are_metrics(charting) ||
+                       text_equal(charting_series_key(charting), "target")))
+        return;
+    size_t *series = arena_new(charting->arena, count, sizeof *series);
+    bool *is_filled = arena_new(charting->arena, facet->x.count * count, sizeof *is_filled);
+    FOR_EACH (datum, facet) {
+        series[facet->slots[datum->series]] = datum->series;
+        is_filled[datum->x * count + facet->slots[datum->series]] = true;
+    }
+    for (size_t i = 0; i < facet->x.count * count; i++) {
+        struct extent slot = facet_slot(facet, series[i % count], facet->x.items[i / count].at);
+        if (!is_filled[i])
+            panel_add(panel, LAYER_TEXTS, series[i % count],
+                      (struct mark){.x = (slot.low + slot.high) / 2, .y = NAN, .text = "missing"});
+    }
+}
+
 const char *datum_absence(const struct datum *datum)
 {
     if (!isnan(datum->estimate.value))

@@ -124,10 +124,14 @@ static void take_ratios(struct arena *arena, const struct contrasts *whole, stru
     }
 }
 
-static struct extent range_of(const struct sorting *sorting)
+/* Over the facets whose values can be compared with this one's. */
+static struct extent range_of(const struct sorting *sorting, const struct facet *own)
 {
     struct extent range = {.low = INFINITY, .high = -INFINITY};
     FOR_EACH (facet, sorting) {
+        if (!has_ratios(sorting->plan) &&
+            !text_equal(facet->items[0].meaning->unit, own->items[0].meaning->unit))
+            continue;
         FOR_EACH (datum, facet) {
             range.low = fmin(range.low, datum->estimate.value);
             range.high = fmax(range.high, datum->estimate.value);
@@ -158,8 +162,10 @@ static int by_place_on_x(const void *left, const void *right)
 static bool draw_facet(struct charting *charting, const struct chart_plan *plan,
                        struct facet *facet)
 {
-    categories_find(charting, facet, false, &plan->inner_keys);
-    categories_find(charting, facet, true, &(struct strings){0});
+    const struct strings none = {0};
+    bool lists_benchmarks = plan->axes[1] && plan->axes[1]->kind == KEY_BENCHMARK;
+    categories_find(charting, facet, false, lists_benchmarks ? &none : &plan->inner_keys);
+    categories_find(charting, facet, true, lists_benchmarks ? &plan->inner_keys : &none);
     list_sort(facet, by_place_on_x);
     facet_settle(charting, facet);
     struct panel *panel =
@@ -181,8 +187,11 @@ static bool draw_plan(struct charting *charting, const struct chart_plan *plan)
     for (size_t i = 0; done && has_ratios(plan) && i < sorting.count; i++)
         take_ratios(charting->arena, &contrasts, &sorting.items[i]);
 
-    struct extent range = range_of(&sorting);
+    struct extent range = {0};
     for (size_t i = 0; done && i < sorting.count; i++) {
+        const struct facet *facet = &sorting.items[i];
+        if (i == 0 || !text_equal(facet[-1].items[0].meaning->unit, facet->items[0].meaning->unit))
+            range = range_of(&sorting, facet);
         sorting.items[i].range = range;
         done = draw_facet(charting, plan, &sorting.items[i]);
     }

@@ -27,7 +27,20 @@ static bool is_taken(const struct charting *charting, const struct chart_plan *p
            text_equal(key->name, charting_series_key(charting));
 }
 
-/* The key with most values, and rather a numeric one. */
+static bool all_have(const struct chart_plan *plan, const struct key *key)
+{
+    FOR_EACH (group, &plan->groups)
+        if (has_metric(plan, *group) && !pairs_get(&(*group)->keys, key->name))
+            return false;
+    return true;
+}
+
+static bool is_of_benchmarks(const struct key *axis)
+{
+    return axis && axis->kind == KEY_BENCHMARK;
+}
+
+/* The key with most values, and rather a numeric one. Across benchmarks, all must have it. */
 static const struct key *choose_axis(const struct charting *charting, const struct chart_plan *plan)
 {
     const struct key *best = NULL;
@@ -37,20 +50,15 @@ static const struct key *choose_axis(const struct charting *charting, const stru
         size_t score = values * (key->numeric ? 4 : 1);
         if (plan->kind && plan->kind->needs_numbers && !key->numeric)
             continue;
+        if ((is_of_benchmarks(plan->axes[0]) || is_of_benchmarks(plan->axes[1])) &&
+            !all_have(plan, key))
+            continue;
         if (values > 1 && score > best_score) {
             best = key;
             best_score = score;
         }
     }
     return best;
-}
-
-static bool all_have(const struct chart_plan *plan, const struct key *key)
-{
-    FOR_EACH (group, &plan->groups)
-        if (has_metric(plan, *group) && !pairs_get(&(*group)->keys, key->name))
-            return false;
-    return true;
 }
 
 /*
@@ -81,13 +89,15 @@ static void settle_axes(const struct charting *charting, struct chart_plan *plan
         plan->axes[0] = choose_axis(charting, plan);
     if (key_axes > 1 && !plan->axes[1])
         plan->axes[1] = choose_axis(charting, plan);
+    if (key_axes > 1 && is_of_benchmarks(plan->axes[0]) && !plan->axes[1])
+        plan->axes[1] = selection_key(charting->selection, charting_series_key(charting));
     const struct key *x = plan->axes[0];
     bool suits_line = x && x->numeric && count_values(plan, x) >= LEAST_POINTS_OF_A_LINE;
     if (!plan->kind)
         plan->kind = suits_line && !plan->baseline ? &line_chart : &bar_chart;
     if (!x && key_axes > 0 && !plan->kind->needs_numbers && charting_series_key(charting))
         plan->axes[0] = selection_key(charting->selection, charting_series_key(charting));
-    if (x && x->kind == KEY_BENCHMARK)
+    if (is_of_benchmarks(x) || is_of_benchmarks(plan->axes[1]))
         find_inner_keys(charting, plan);
 }
 
@@ -141,12 +151,13 @@ static bool are_alike(const struct charting *charting)
 static bool wants_overview(const struct charting *charting, const struct chart_plan *plan)
 {
     const struct key *benchmarks = selection_key(charting->selection, "benchmark");
-    bool has_bars = !plan->kind || plan->kind == &bar_chart;
+    bool has_ratios =
+        !plan->kind || plan->kind == &bar_chart || (plan->kind == &heatmap_chart && !plan->axes[1]);
     if (plan->axes[0] || !benchmarks || benchmarks->values.count < 2 ||
         is_taken(charting, plan, benchmarks))
         return false;
     return plan->kind == &stacked_chart ||
-           (has_bars && plan->baseline && charting->selection->aliases.count);
+           (has_ratios && plan->baseline && charting->selection->aliases.count);
 }
 
 static bool find_keys(struct charting *charting, struct chart_plan *plan)
@@ -181,9 +192,9 @@ bool chart_plans_find(struct charting *charting, const struct chart_kind *kind,
     if (!find_keys(charting, &plan))
         return false;
     if (wants_overview(charting, &plan))
-        plan.axes[0] = selection_key(charting->selection, "benchmark");
-    bool spans = chart_spans_benchmarks(charting->layout) ||
-                 (plan.axes[0] && plan.axes[0]->kind == KEY_BENCHMARK);
+        plan.axes[kind == &heatmap_chart] = selection_key(charting->selection, "benchmark");
+    bool spans = chart_spans_benchmarks(charting->layout) || is_of_benchmarks(plan.axes[0]) ||
+                 is_of_benchmarks(plan.axes[1]);
     if (spans)
         charting_warn_of_absent(charting);
 

@@ -9,7 +9,7 @@ struct chart_plan {
     struct groups groups;
     struct strings metrics;    /* several only where they share panels */
     const struct key *axes[2]; /* either may be NULL */
-    struct strings inner_keys; /* that stand under each benchmark on the horizontal axis */
+    struct strings inner_keys; /* that stand with each benchmark on its axis */
     struct strings fixed_keys; /* that only some benchmarks have, and with one value */
     const struct key *baseline_key;
     const char *baseline;

@@ -108,6 +108,29 @@ void charting_explain_marks(struct charting *charting, const struct chart_kind *
         figure->reading = "Values are medians, and error bars are their 95% intervals.";
 }
 
+/* A warning is a cause and then, after a semicolon, perhaps a remedy. */
+static const char *cause_of(struct arena *arena, const char *warning)
+{
+    const char *end = strrchr(warning, ';');
+    return end && !strchr(end, ')') ? arena_bytes(arena, warning, (size_t)(end - warning))
+                                    : warning;
+}
+
+void charting_note_warnings(struct charting *charting)
+{
+    struct figure *figure = charting->figure;
+    const char *notes = strings_join(charting->arena, &figure->notes, " ");
+    /* A profile is one run, so no doubt about pooled runs concerns it. */
+    if (charting->selection->spec->subject == SUBJECT_PROFILES)
+        return;
+    FOR_EACH (warning, &charting->selection->warnings) {
+        const char *cause = cause_of(charting->arena, *warning);
+        if (!strcasestr(notes, cause))
+            strings_add_once(charting->arena, &figure->cautions,
+                             arena_format(charting->arena, "Note that %s.", cause));
+    }
+}
+
 static bool is_asked_for(const struct selection *selection, const char *benchmark)
 {
     FOR_EACH (filter, &selection->spec->scope.filters)
@@ -145,15 +168,34 @@ void charting_warn_of_absent(struct charting *charting)
         FOR_EACH (benchmark, &store_catalogue(selection->store)->benchmarks)
             if (benchmark->metrics.count && is_asked_for(selection, benchmark->name) &&
                 !can_give(selection, benchmark, metric))
-                strings_add(arena, &lacking, benchmark->name);
+                strings_add(arena, &lacking, value_text(selection, "benchmark", benchmark->name));
         if (lacking.count && count > 1)
             strings_add_format(arena, &selection->warnings,
                                "the figure lacks the %s of the benchmarks that have none: %s",
-                               metric, strings_some(arena, &lacking));
+                               name_text(selection, metric), strings_some(arena, &lacking));
         else if (lacking.count)
             strings_add_format(arena, &selection->warnings,
                                "the figure leaves out the benchmarks that have no %s: %s; "
                                "--metric primary draws each by its own metric",
-                               metric, strings_some(arena, &lacking));
+                               name_text(selection, metric), strings_some(arena, &lacking));
     }
+}
+
+void charting_warn_of_partial(struct charting *charting, const struct strings *metrics,
+                              const char *consequence)
+{
+    struct selection *selection = charting->selection;
+    struct strings lacking = {0};
+    FOR_EACH (group, &selection->groups) {
+        FOR_EACH (metric, metrics) {
+            const struct sample *sample = group_sample(*group, *metric);
+            if ((*group)->ok && !(sample && sample->count))
+                strings_add_format(charting->arena, &lacking, "%s (no %s)",
+                                   keys_text(selection, &(*group)->keys),
+                                   name_text(selection, *metric));
+        }
+    }
+    if (lacking.count)
+        strings_add_format(charting->arena, &selection->warnings, "%s: %s", consequence,
+                           strings_some(charting->arena, &lacking));
 }

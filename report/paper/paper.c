@@ -114,6 +114,10 @@ static bool write_table(struct making *making, const struct result *result, cons
         return false;
     table_format_named(format)->write(&tables, &output);
     *out = output.text;
+    const char *foreign =
+        text_equal(format, "latex") ? tex_warning(making->arena, strbuf_text(out)) : NULL;
+    if (foreign)
+        warn(making, &STRINGS(foreign));
     if (!layout->exact)
         keep_notes(making, caption_of(making->arena, &tables));
     return true;

@@ -75,7 +75,8 @@ struct draft {
     const struct command *section;
     struct strings words;
     struct pairs names;
-    struct strings ordered; /* the keys that have an order */
+    struct strings ordered;  /* the keys that have an order */
+    struct strings defaults; /* the flags that come from the top of the file */
 };
 
 static const struct flag *flag_named(const struct command *section, const char *name)
@@ -184,6 +185,7 @@ static bool specify(const struct reading *reading, const struct draft *draft,
         return false;
     struct entry_flags flags = *(const struct entry_flags *)invocation.settings;
     flags.spec.plain.naming.names = draft->names;
+    flags.spec.plain.chart.defaults = draft->defaults;
     entry->number = flags.number;
     if (flags.number.decimals > NUMBER_DECIMALS_LIMIT)
         return error_set(reading->error, "decimals: at most %d can be printed",
@@ -239,6 +241,8 @@ static bool add_defaults(const struct reading *reading, struct draft *draft,
         if (flag_named(draft->section, member->key) && (!own || adds_up) &&
             !add_member(reading, draft, member))
             return false;
+        if (!own)
+            strings_add(reading->arena, &draft->defaults, member->key);
     }
     FOR_EACH (name, &own_names)
         pairs_set(reading->arena, &draft->names, name->name, name->value);

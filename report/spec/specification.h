@@ -103,6 +103,8 @@ struct chart_layout {
     struct strings share;       /* the axes that the panels have in common */
     int64_t columns;            /* of panels */
     bool shows_values, is_plain;
+    struct strings defaults; /* the flags that come from the top of a report file */
+    struct strings unused;   /* warnings of the flags that its kind has no use for */
 };
 
 /* The values of a key, or with the key "metric" the metrics, that stand first. */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "report/table/tex.h"
 #include "store/lib/system/message.h"
 
 enum { DEFAULT_WIDTH = 100, LEAST_WIDTH = 40, PASS_ON_SIZE = 64 * 1024 };
@@ -77,15 +78,21 @@ const struct table_format *table_format_named(const char *name)
 void tables_print(const struct tables *tables, const struct table_layout *layout)
 {
     size_t columns = terminal_columns(STDOUT_FILENO);
+    SCOPED(arena) arena = {0};
+    bool is_latex = table_format_named(layout->format) == &latex_format;
     struct table_output output = {
-        .file = stdout,
+        .file = is_latex ? NULL : stdout, /* LaTeX is first searched for what it cannot print */
         .width = columns >= LEAST_WIDTH ? columns : DEFAULT_WIDTH,
         .color = terminal_takes_color(STDOUT_FILENO),
         .verbatim = layout->verbatim,
     };
     table_format_named(layout->format)->write(tables, &output);
+    const char *foreign = is_latex ? tex_warning(&arena, strbuf_text(&output.text)) : NULL;
+    output.file = stdout;
     pass_on_all(&output);
     strbuf_release(&output.text);
     /* Warnings that follow on standard error must not overtake the table. */
     fflush(stdout);
+    if (foreign)
+        message_warning("%s", foreign);
 }

@@ -70,6 +70,34 @@ check() {
     check warnings
 }
 
+@test "a bar that lacks a part, or has no runs, is missing and not short" {
+    check missing_part
+}
+
+@test "a point beyond an axis has an arrow with its value, and the caption says so" {
+    check beyond
+}
+
+@test "a flag that does not fit the kind changes nothing, and gets a warning" {
+    check unused_flags
+}
+
+@test "a report file's default is left out where it does not fit the kind" {
+    check defaults
+}
+
+@test "the caption has the warnings about the runs, without their remedies" {
+    check cautions
+}
+
+@test "a heatmap of all benchmarks is one panel, read from the top, and each unit has its shades" {
+    check heatmap
+}
+
+@test "Greek is printed, and a character that cannot be is warned of" {
+    check characters
+}
+
 @test "the same store gives the same bytes in every format, with no date in them" {
     { timings b old 1 2 3 4 5 6 && timings b new 2 3 4 5 6 7; } | pb-store append results.h5
     echo 'figures: {a.pdf: {}, b.tex: {}, c.svg: {}, d.png: {}}' >report.yaml

@@ -359,5 +359,159 @@ def warnings():
         assert draw(f"--kind {kind}").said == expected, kind
 
 
+def read(path):
+    with open(path, encoding="utf-8") as file:
+        return file.read()
+
+
+def words_of(figure):
+    return [text for text, _, _ in figure.panel.texts]
+
+
+def missing_part():
+    whole, half = {"user_time": 1, "system_time": 1}, {"user_time": 1}
+    store_all(
+        runs("a", "old", whole),
+        runs("a", "new", half),
+        runs("b", "old", half),
+        runs("b", "new", whole),
+        runs("c", "old", whole),
+    )
+    figure = draw("--kind stacked --baseline old")
+    absent = [row for row in figure.values if not row["total"]]
+    assert {(row["benchmark"], row["target"], row["note"]) for row in absent} == {
+        ("a", "new", "missing"),
+        ("b", "old", "missing"),
+        ("b", "new", "no ratio"),
+    }
+    assert {row["total"] for row in figure.values} == {"", "1"}
+    assert "a new (no system_time), b old (no system_time)" in figure.said
+    assert words_of(figure).count("missing") == 3
+    assert "a new (no system_time)" in draw("--kind scatter -m user_time,system_time").said
+    for flags in (
+        "--kind bar -x benchmark",
+        "--kind box -x benchmark",
+        "--kind bar --series metric -m user_time,system_time -w benchmark=a",
+    ):
+        assert words_of(draw(flags)) == ["missing"], flags
+
+
+def store_far_apart():
+    store_all(
+        *(
+            runs("b", target, {"wall_time": time, "user_time": time}, args={"size": size})
+            for target, times in (("old", (1, 1, 1)), ("new", (1, 40, 0.02)))
+            for size, time in zip((1, 2, 3), times)
+        )
+    )
+
+
+def beyond():
+    store_far_apart()
+    for flags, arrows in (
+        ("forest -m wall_time --baseline old --xrange 0.5:2", {"40.0→", "←0.020"}),
+        ("line --yrange 0.5:2", {"↑40.0", "↓0.020"}),
+        ("box --yrange 0.5:2", {"↑40.0", "↓0.020"}),
+        ("history --along size -m wall_time --yrange 0.5:2", {"↑40.0", "↓0.020"}),
+        ("speedup --yrange 0.5:2", {"↓0.025", "↑50.0"}),
+        ("scatter -x user_time -y wall_time -w size=2 --xrange 0:2", {"40.0→"}),
+    ):
+        figure = draw(f"--kind {flags} --caption caption.txt")
+        assert set(words_of(figure)) == arrows, (flags, words_of(figure))
+        assert "An arrow stands for a point beyond" in read("caption.txt")
+    for flags in ("line --xrange 1:2", "histogram --xrange 0:2", "cdf --xrange 0:2"):
+        draw(f"--kind {flags} --caption caption.txt")
+        assert "beyond the axes" in read("caption.txt"), flags
+        draw(f"--kind {flags.split()[0]} --caption caption.txt")
+        assert "beyond" not in read("caption.txt"), flags
+
+
+def unused_flags():
+    store_far_apart()
+    for kind, flags in (
+        ("bar", ("--logx", "--xrange 1:2", "--along size", "--format pdf", "--logy --lineary")),
+        ("stacked -m wall_time,user_time", ("--logx",)),
+        ("forest --baseline old", ("--logy", "--yrange 0:1", "-y size", "-x size")),
+        ("forest --baseline old", ("--series size",)),
+        ("heatmap", ("--logy", "--legend below")),
+        ("history --along size", ("-x target", "-y size", "--series nothing")),
+        ("scatter -x user_time -y wall_time", ("--metric wall_time",)),
+    ):
+        plain = draw(f"--kind {kind}")
+        for flag in flags:
+            figure = draw(f"--kind {kind} {flag}")
+            assert re.search(f"{flag.split()[0]} (\\w+ )?has no effect", figure.said), (kind, flag)
+            assert figure.values == plain.values or "nothing" in flag, (kind, flag)
+            assert figure.panel.ranges == plain.panel.ranges or "nothing" in flag, (kind, flag)
+
+
+def defaults():
+    metrics = {"wall_time": 2, "user_time": 1, "system_time": 1, "peak_rss": 1}
+    store_all(
+        *(
+            runs(b, t, metrics, args={"size": size})
+            for b, t, size in itertools.product("ab", ("old", "new"), (1, 2, 3))
+        )
+    )
+    kinds = "bar speedup stacked box histogram cdf scatter forest heatmap".split()
+    with open("report.yaml", "w") as file:
+        file.write("metric: primary\nbaseline: old\nx: benchmark\nvalues: true\nlogx: true\n")
+        file.write("yrange: '0:3'\nalong: size\nfigures:\n")
+        file.writelines(f"  {kind}.svg: {{kind: {kind}}}\n" for kind in kinds)
+        file.write("  own.svg: {kind: bar, logx: true}\n")
+    said = report("make report.yaml -o out").stderr
+    [warning] = [line for line in said.splitlines() if "warning" in line]
+    assert "own.svg" in warning and "--logx has no effect" in warning, said
+    assert "ratio" in read("out/bar.csv") and "ratio" not in read("out/box.csv")
+
+
+def cautions():
+    store_all(
+        *(
+            runs(name, target, {metric: 1}, batch=target, start=f"2020-01-0{day}T00:00:00Z")
+            for day, target in ((1, "old"), (2, "new"))
+            for name, metric in (("a", "wall_time"), ("b", "user_time"))
+        )
+    )
+    for kind in ("bar -x benchmark", "forest", "heatmap -y benchmark"):
+        draw(f"--kind {kind} -m wall_time --baseline old --names b=B --caption caption.txt")
+        caption = read("caption.txt")
+        assert "not interleaved" in caption and "have no wall_time: B." in caption, caption
+        assert "campaign" not in caption and "--" not in caption, caption
+
+
+def heatmap():
+    store_all(
+        *(
+            runs("rate", t, {"rate": r}, args={"threads": n}, **RATE)
+            for t, n, r in (("old", 1, 1), ("new", 1, 3), ("old", 2, 1), ("new", 2, 4))
+        ),
+        runs("time", "old", {"wall_time": 2}),
+        runs("time", "new", {"wall_time": 1}),
+    )
+    for axes in ("", "-y benchmark", "-x target -y benchmark"):
+        figure = draw(f"--kind heatmap -m primary --baseline old {axes} --caption caption.txt")
+        [panel] = figure.panels
+        assert panel.ticks["y"] == {"rate threads=1": 2, "rate threads=2": 1, "time": 0}
+        column = panel.ticks["x"]["new"]
+        cells = {round(y): text for text, x, y in panel.texts if round(x) == column}
+        assert cells == {2: "3", 1: "4", 0: "2"} and "ratios" in read("caption.txt")
+    notes = draw("--kind heatmap -m primary -x target -y benchmark").notes
+    assert "from 1 (pale) to 4 (dark)" in notes and "from 1 (pale) to 2 (dark)" in notes, notes
+
+
+def characters():
+    store_phases()
+    unassigned = "\U0003fffd"
+    names = f"--kind bar -m user_time --names old=α≤2 --names new=x{unassigned}"
+    said = report(f"plot {names} -o figure.pdf --script figure.gp").stderr
+    assert f"no installed font has the characters {unassigned}, so" in said, said
+    assert '"x?"' in read("figure.gp") and '"α≤2"' in read("figure.gp")
+    assert f"cannot print {unassigned};" in report(f"plot {names} -o figure.tex").stderr
+    assert "$\\alpha$$\\leq$2" in read("figure.tex") and "U+" not in read("figure.tex")
+    table = report(f"-f latex --names old=α --names new={unassigned}")
+    assert "$\\alpha$" in table.stdout and f"cannot print {unassigned};" in table.stderr
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]]()

@@ -105,6 +105,11 @@ const char *axis_unit_name(struct arena *arena, const struct axis *axis, const c
     return arena_text(arena, scaled);
 }
 
+bool axis_takes_range(const struct axis *axis)
+{
+    return !axis->exact || axis->is_numbered;
+}
+
 void axis_of_categories(struct figure *figure, struct axis *axis, const char *name,
                         const struct strings *labels)
 {

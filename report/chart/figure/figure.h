@@ -26,6 +26,7 @@ struct axis {
     bool from_zero;   /* as far as the data allow, and on a linear scale */
     bool exact;       /* the range is just the marks', as for categories and cells */
     bool is_sequence; /* its categories follow each other, so some may go without a label */
+    bool is_numbered; /* a range counts its categories from 0 */
     bool hidden_grid;
     double low, high;     /* NaN leaves them to the marks */
     double worth_showing; /* if above 0, the few bars that go beyond it are cut */
@@ -47,7 +48,7 @@ struct mark {
 enum layer_kind {
     LAYER_CELLS,
     LAYER_GUIDE, /* faint strokes, which do not widen the range */
-    LAYER_IDEAL, /* a faint line, likewise */
+    LAYER_IDEAL, /* a broad pale line, likewise */
     LAYER_BARS,
     LAYER_BOXES,
     LAYER_RULES,
@@ -129,7 +130,8 @@ struct figure {
     const char *title;
     const char *reading; /* what its marks are, for a caption; or NULL */
     struct strings notes;
-    struct strings shades; /* what a heatmap's shades mean, which no caption takes over */
+    struct strings cautions; /* the query's warnings, for a caption */
+    struct strings shades;   /* what a heatmap's shades mean, which no caption takes over */
     LIST(struct figure_series) series;
     struct strings parts; /* the names of a stacked bar's parts, from the bottom up */
     const char *guide;    /* the legend's name for the ideal line, or NULL */
@@ -156,6 +158,7 @@ void drawn_set_estimate(struct panel *panel, struct drawn *drawn, const char *na
 
 /* For a label: "ms" or "thousands", from the label of a scale. May be empty. */
 const char *axis_unit_name(struct arena *arena, const struct axis *axis, const char *scaled);
+bool axis_takes_range(const struct axis *axis);
 /* A tick at 0, 1, 2... for each label. */
 void axis_of_categories(struct figure *figure, struct axis *axis, const char *name,
                         const struct strings *labels);

@@ -4,7 +4,10 @@
 #include "report/chart/gnuplot/writing.h"
 #include "store/lib/notation/color.h"
 
-enum { GUIDE_COLOR = 0x808080, PART_COLOR = 0x444444 };
+/* As a share of the style's width of lines. No series has a broad pale line, even in grey. */
+#define IDEAL_LINE 2.6
+
+enum { GUIDE_COLOR = 0x808080, IDEAL_COLOR = 0xcccccc, PART_COLOR = 0x444444 };
 
 static size_t place_of(const struct writing *writing, const struct layer *layer)
 {
@@ -16,7 +19,7 @@ static uint32_t series_color(const struct writing *writing, const struct layer *
     const struct strings *palette = &writing->style->palette;
     uint32_t rgb = INK_COLOR;
     if (layer->kind == LAYER_GUIDE || layer->kind == LAYER_IDEAL)
-        return GUIDE_COLOR;
+        return layer->kind == LAYER_GUIDE ? GUIDE_COLOR : IDEAL_COLOR;
     if (layer->series == INK)
         return layer->kind == LAYER_BARS ? PART_COLOR : INK_COLOR;
     const char *own = writing->figure->series.items[layer->series].color;
@@ -66,7 +69,7 @@ static const char *dashes_of(const struct writing *writing, const struct layer *
     static const char *const dashes[] = {NULL, "10,4", "3,3", "10,3,2,3", "16,4", "6,3,2,3,2,3"};
     if (layer->kind == LAYER_RULES)
         return "8,6";
-    if (layer->kind == LAYER_GUIDE || layer->kind == LAYER_IDEAL)
+    if (layer->kind == LAYER_GUIDE)
         return "2,4";
     if (layer->kind != LAYER_LINE || layer->series == INK || writing->figure->arrangement.is_plain)
         return NULL;
@@ -77,12 +80,14 @@ void layer_add_line_style(const struct writing *writing, const struct layer *lay
                           struct strbuf *out)
 {
     const char *dashes = dashes_of(writing, layer);
+    double width = layer->kind == LAYER_LINE ? 1 : THIN_LINE;
+    if (layer->kind == LAYER_IDEAL)
+        width = IDEAL_LINE;
     if (writing->medium == MEDIUM_TEXT)
         strbuf_add(out, " lt 0");
     else if (dashes)
         strbuf_format(out, " dt (%s)", dashes);
-    strbuf_format(out, " lw %g lc rgb \"#%06x\"",
-                  writing->style->line_width * (layer->kind == LAYER_LINE ? 1 : THIN_LINE),
+    strbuf_format(out, " lw %g lc rgb \"#%06x\"", writing->style->line_width * width,
                   layer_color(writing, layer));
 }
 

@@ -45,9 +45,13 @@ static void add_stroke(const struct plot *plot, const struct mark *mark)
 }
 
 /* Its top stays what was measured, for whoever reads the script; the plot command cuts it. */
-static void add_box(const struct plot *plot, const struct mark *mark)
+static void add_box(const struct plot *plot, const struct mark *mark, enum layer_kind kind)
 {
     const struct settled_axis *x = &plot->placed->x, *y = &plot->placed->y;
+    /* Flattened against the edge, it would seem to lie there. */
+    if (mark->x2 < x->low || mark->x > x->high ||
+        (kind == LAYER_BOXES && (mark->y2 < y->low || mark->y > y->high)))
+        return;
     strbuf_format(plot->blocks, "%.10g %.10g %.10g %.10g %u\n", within(x, mark->x, false),
                   within(x, mark->x2, true), within(y, mark->y, false), mark->y2 / y->divisor,
                   (unsigned)mark->rgb);
@@ -128,7 +132,7 @@ static void add_layer(struct plot *plot, const struct layer *layer, size_t numbe
         if (is_column)
             add_column(plot, mark);
         else if (is_box)
-            add_box(plot, mark);
+            add_box(plot, mark, kind);
         else if (is_point || kind == LAYER_LINE || kind == LAYER_IDEAL)
             add_place(plot, mark);
         else
@@ -184,7 +188,7 @@ void script_add_marks(const struct writing *writing, size_t panel, struct strbuf
     if (in_text)
         add_layers_of_kind(&plot, LAYER_BARS);
     for (size_t i = 0; i < drawn->layers.count; i++)
-        if (layers[i].kind == LAYER_BARS)
+        if (layers[i].kind == LAYER_BARS || layers[i].kind == LAYER_BOXES)
             add_ornaments(&plot, "cuts", i, cuts_in_panel(writing, placed, &layers[i]));
     strbuf_format(out, "plot %s\n", plot.command.length ? plot.command.text : "NaN");
     strbuf_release(&plot.command);

@@ -146,7 +146,7 @@ struct strokes cuts_in_panel(const struct writing *writing, const struct placed_
     double distance = CUT_DISTANCE * writing->layout->lettering.size;
     FOR_EACH (mark, layer) {
         struct box box = box_of(placed, mark);
-        if (axis_holds(&placed->y, mark->y2) || box.top == box.bottom)
+        if (axis_holds(&placed->y, mark->y2) || box.top == box.bottom || box.left == box.right)
             continue;
         double y = mark->y2 > placed->y.high ? box.top - distance : box.bottom + distance;
         double rise = fmin((box.right - box.left) / 4, distance / 3);

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "report/chart/gnuplot/glyphs.h"
+#include "report/table/tex.h"
 #include "store/lib/system/file.h"
 #include "store/lib/system/message.h"
 
@@ -14,6 +16,23 @@ static struct layout lay_out(const struct figure *figure, const struct style *st
         return layout_figure(figure, style);
     size_t columns = terminal_columns(STDOUT_FILENO);
     return layout_in_characters(figure, columns >= LEAST_COLUMNS ? columns - 1 : USUAL_COLUMNS);
+}
+
+/* A browser or a terminal has fonts of its own. */
+static void check_characters(struct arena *arena, struct picture *picture)
+{
+    struct strings missing = {0};
+    const char *unknown_to_latex =
+        picture->medium == MEDIUM_TEX ? tex_warning(arena, picture->script) : NULL;
+    if (unknown_to_latex)
+        strings_add(arena, &picture->warnings, unknown_to_latex);
+    if (picture->medium == MEDIUM_PDF || picture->medium == MEDIUM_PNG)
+        picture->script = glyphs_replace_missing(arena, picture->script, &missing);
+    if (missing.count)
+        strings_add_format(arena, &picture->warnings,
+                           "no installed font has the characters %s, so each is drawn as \"?\"; "
+                           "install one that does, or give other --names",
+                           strings_some(arena, &missing));
 }
 
 static struct picture *add_picture(struct pictures *pictures, const struct figure *figure,
@@ -39,6 +58,7 @@ static struct picture *add_picture(struct pictures *pictures, const struct figur
                                 .caption = strings_join(arena, &layout.caption, " ")};
     FOR_EACH (warning, &layout.warnings)
         strings_add(arena, &picture->warnings, arena_text(arena, *warning));
+    check_characters(arena, picture);
     return picture;
 }
 

@@ -34,7 +34,7 @@ static void add_words(const struct writing *writing, const struct placed_text *t
     /* LaTeX's fonts come in only some sizes. */
     if (scale != 1)
         strbuf_format(&source, "\\scalebox{%g}{", scale);
-    tex_add_text(&source, text->text);
+    tex_add_label(&source, text->text);
     strbuf_add(&source, scale != 1 ? "}" : "");
     script_add_string(out, strbuf_text(&source));
 }

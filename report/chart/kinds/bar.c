@@ -134,6 +134,7 @@ static bool draw(struct charting *charting, const struct facet *facet, struct pa
                          (slot.low + slot.high) / 2))
             add_bar(charting, panel, datum->series, slot, datum->estimate);
     }
+    facet_mark_gaps(charting, facet, panel);
     panel->x.is_sequence &= !has_mean;
     if (has_mean)
         add_means(charting, facet, panel);

@@ -72,6 +72,7 @@ static bool draw(struct charting *charting, const struct facet *facet, struct pa
         if (datum_record(panel, datum, "median", (slot.low + slot.high) / 2))
             add_box(panel, datum, slot);
     }
+    facet_mark_gaps(charting, facet, panel);
     return true;
 }
 

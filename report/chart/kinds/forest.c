@@ -84,6 +84,8 @@ static bool make(struct charting *charting)
         struct contrasts part = contrasts_part(contrasts, lines);
         add_panel(charting, &part);
     }
+    if (charting->selection->spec->scope.metrics.count)
+        charting_warn_of_absent(charting);
     charting_note_failures(charting, &(struct strings){0});
     return true;
 }

@@ -71,7 +71,9 @@ static bool draw(struct charting *charting, const struct facet *facet, struct pa
         counted_scale(facet->baseline ? NULL : facet->meaning.unit, facet->meaning.counted,
                       fmax(fabs(facet->range.low), fabs(facet->range.high)));
     categories_name_axis(charting, &facet->x, &panel->x);
-    categories_name_axis(charting, &facet->y, &panel->y);
+    categories_name_rows(charting, &facet->y, &panel->y);
+    charting->figure->reading =
+        facet->baseline ? "Cells are ratios to the baseline." : "Cells are medians.";
     panel->wide = facet->x.count > MOST_NARROW_COLUMNS;
     FOR_EACH (datum, facet)
         add_cell(facet, panel, datum, scale.divisor);

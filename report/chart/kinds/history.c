@@ -58,7 +58,7 @@ static void add_track(struct charting *charting, const struct history *history,
     if (!panel->x.ticks.count)
         axis_of_categories(charting->figure, &panel->x,
                            name_text(charting->selection, history->along), labels);
-    panel->x.is_sequence = panel->dodges = true;
+    panel->x.is_sequence = panel->x.is_numbered = panel->dodges = true;
     charting_name_axis(charting, &panel->y, track->meaning);
     FOR_EACH (step, &track->steps) {
         panel_add(panel, labels->count > 40 ? LAYER_DOTS : LAYER_POINTS, series,

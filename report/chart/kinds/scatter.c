@@ -53,6 +53,9 @@ static bool make(struct charting *charting)
         drawn_set_estimate(panel, panel_record(panel, &group->keys, x->meaning), "median", across);
         drawn_set_estimate(panel, panel_record(panel, &group->keys, y->meaning), "median", up);
     }
+    if (selection->spec->scope.metrics.count)
+        charting_warn_of_partial(charting, &selection->metrics,
+                                 "a point that lacks one of the two metrics is not drawn");
     charting_note_failures(charting, &(struct strings){0});
     return charting->figure->panels.count ||
            error_set(charting->error, "a scatter chart needs points with two metrics; name them, "

@@ -7,9 +7,11 @@
 struct stack {
     const struct datum *first, *end;
     struct estimate total; /* the sums of their medians and of their intervals' ends; or NaN */
+    const char *absence;   /* why it has no total, or NULL */
 };
 
-static struct stack stack_from(const struct facet *facet, const struct datum *first)
+static struct stack stack_from(const struct charting *charting, const struct facet *facet,
+                               const struct datum *first)
 {
     struct stack stack = {.first = first, .end = first};
     for (; stack.end < facet->items + facet->count && stack.end->group == first->group;
@@ -17,7 +19,12 @@ static struct stack stack_from(const struct facet *facet, const struct datum *fi
         stack.total.value += stack.end->estimate.value;
         stack.total.low += stack.end->estimate.low;
         stack.total.high += stack.end->estimate.high;
+        stack.absence = stack.absence ? stack.absence : datum_absence(stack.end);
     }
+    if (!stack.absence && (size_t)(stack.end - first) < charting->figure->parts.count)
+        stack.absence = "missing";
+    if (stack.absence)
+        stack.total = (struct estimate){.value = NAN, .low = NAN, .high = NAN};
     return stack;
 }
 
@@ -33,8 +40,9 @@ static double *find_divisors(struct charting *charting, const struct facet *face
         const struct datum *datum = &facet->items[i];
         struct pairs point = keys_without(charting->arena, &datum->keys, key, NULL);
         points[i] = keys_number(&seen, &point);
-        if (text_equal(pairs_get(&datum->keys, key), facet->baseline))
-            totals[points[i]] += datum->estimate.value;
+        bool starts_bar = i == 0 || datum[-1].group != datum->group;
+        if (starts_bar && text_equal(pairs_get(&datum->keys, key), facet->baseline))
+            totals[points[i]] = stack_from(charting, facet, datum).total.value;
     }
     for (size_t i = 0; i < facet->count; i++)
         divisors[i] = facet->baseline ? totals[points[i]] : 1;
@@ -48,27 +56,45 @@ static struct estimate divided(struct estimate estimate, double divisor)
                              .high = estimate.high / divisor};
 }
 
-static void add_stack(const struct facet *facet, struct panel *panel, struct stack stack,
-                      double divisor)
+/* The known parts alone would pass for the total, so none is drawn. */
+static void add_absent_stack(struct charting *charting, const struct facet *facet,
+                             struct panel *panel, struct stack stack, double x)
+{
+    const char *note = stack.absence ? stack.absence : "no ratio";
+    panel_add(panel, LAYER_TEXTS, stack.first->series,
+              (struct mark){.x = x, .y = NAN, .text = note});
+    FOR_EACH (metric, &charting->selection->metrics) {
+        const struct sample *sample = group_sample(stack.first->group, *metric);
+        struct meaning absent = {.metric = *metric, .unit = stack.first->meaning->unit};
+        struct drawn *drawn =
+            panel_record(panel, &stack.first->keys, sample ? sample->meaning : &absent);
+        drawn_set_estimate(panel, drawn, facet->baseline ? "share" : "median",
+                           divided(stack.total, NAN));
+        drawn->unit = facet->baseline ? NULL : drawn->unit;
+        drawn->note = note;
+    }
+}
+
+static void add_stack(struct charting *charting, const struct facet *facet, struct panel *panel,
+                      struct stack stack, double divisor)
 {
     struct extent slot = facet_slot(facet, stack.first->series, facet->x.items[stack.first->x].at);
     double width = slot.high - slot.low, middle = slot.low + width / 2, base = 0;
-    bool is_whole = !isnan(stack.total.value) && divisor > 0;
-    struct estimate total = divided(stack.total, is_whole ? divisor : NAN);
+    if (stack.absence || !(divisor > 0)) {
+        add_absent_stack(charting, facet, panel, stack, middle);
+        return;
+    }
+    struct estimate total = divided(stack.total, divisor);
     for (const struct datum *part = stack.first; part < stack.end; part++) {
         struct datum scaled = *part;
-        scaled.estimate = divided(part->estimate, is_whole ? divisor : NAN);
-        if (!datum_record(panel, &scaled, facet->baseline ? "share" : "median",
-                          part == stack.first ? middle : NAN))
-            continue;
+        scaled.estimate = divided(part->estimate, divisor);
+        datum_record(panel, &scaled, facet->baseline ? "share" : "median", NAN);
         drawn_set_estimate(panel, &panel->values.items[panel->values.count - 1], "total", total);
         double top = base + scaled.estimate.value;
         panel_add_bar(panel, part->series, part->part,
                       (struct mark){.x = slot.low, .y = base, .x2 = slot.high, .y2 = top});
         base = top;
     }
-    if (!is_whole)
-        return;
     panel_add_upright(panel, INK, middle, total);
     panel_add(panel, LAYER_VALUES, INK,
               (struct mark){.x = middle, .y = total.value, .x2 = width, .y2 = total.high});
@@ -86,10 +112,11 @@ static bool draw(struct charting *charting, const struct facet *facet, struct pa
     facet_value_axis(charting, facet, panel);
     const double *divisors = find_divisors(charting, facet);
     for (const struct datum *first = facet->items; first < facet->items + facet->count;) {
-        struct stack stack = stack_from(facet, first);
-        add_stack(facet, panel, stack, divisors[first - facet->items]);
+        struct stack stack = stack_from(charting, facet, first);
+        add_stack(charting, facet, panel, stack, divisors[first - facet->items]);
         first = stack.end;
     }
+    facet_mark_gaps(charting, facet, panel);
     return true;
 }
 
@@ -118,6 +145,7 @@ static bool make(struct charting *charting)
     }
     FOR_EACH (metric, &selection->metrics)
         strings_add(charting->arena, &charting->figure->parts, name_text(selection, *metric));
+    charting_warn_of_partial(charting, &selection->metrics, "a bar that lacks a part is not drawn");
     return facets_draw(charting, &stacked_chart);
 }
 

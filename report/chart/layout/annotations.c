@@ -12,7 +12,7 @@ static bool boxes_meet(struct box a, struct box b)
     return a.left < b.right && b.left < a.right && a.bottom < b.top && b.bottom < a.top;
 }
 
-static bool is_free(const struct dressing *dressing, const struct placed_text *text)
+bool dressing_is_free(const struct dressing *dressing, const struct placed_text *text)
 {
     struct box box = text_box(dressing->lettering, text);
     FOR_EACH (other, &dressing->placed->texts)
@@ -86,7 +86,7 @@ static void add_rising_word(struct dressing *dressing, struct placed_text word)
 static void add_level_word(struct dressing *dressing, struct placed_text word)
 {
     word.alignment = ALIGN_RIGHT;
-    while (word.x > 0 && !is_free(dressing, &word))
+    while (word.x > 0 && !dressing_is_free(dressing, &word))
         word.x -= text_width(dressing->lettering, word.text);
     if (word.x > text_width(dressing->lettering, word.text))
         dressing_add(dressing, word);
@@ -137,22 +137,21 @@ static bool shows_value(const struct dressing *dressing, const struct mark *mark
            (is_cut(dressing, mark) || (is_asked && is_within(&placed->y, mark->y)));
 }
 
-/* Three digits, or two below 1. */
-static const char *value_label(const struct dressing *dressing, const struct mark *mark)
+const char *value_label(struct arena *arena, double value)
 {
-    double value = mark->y / dressing->placed->y.divisor, size = fabs(value);
+    double size = fabs(value);
     int power = size > 0 ? (int)floor(log10(size * 1.0005)) : 2;
     int decimals = power < 0 ? 1 - power : MAX(2 - power, 0);
     if (abs(power) > 6)
-        return arena_format(dressing->arena, "%.2g", value);
-    return arena_format(dressing->arena, "%.*f", decimals, value);
+        return arena_format(arena, "%.2g", value);
+    return arena_format(arena, "%.*f", decimals, value);
 }
 
 static struct placed_text value_at(const struct dressing *dressing, const struct mark *mark,
                                    double y)
 {
     const struct placed_panel *placed = dressing->placed;
-    return (struct placed_text){.text = value_label(dressing, mark),
+    return (struct placed_text){.text = value_label(dressing->arena, mark->y / placed->y.divisor),
                                 .x = axis_share(&placed->x, mark->x) * dressing->width,
                                 .y = axis_share_within(&placed->y, y, true) * dressing->height,
                                 .alignment = ALIGN_CENTRE,
@@ -237,7 +236,7 @@ static bool find_room(const struct dressing *dressing, bool may_sink, struct pla
     for (size_t i = 0; dressing->placed->texts.count < MOST_VALUES && i < COUNT_OF(moves); i++) {
         bool may_move = may_sink || (dressing->lettering->cell && moves[i] > 0);
         text->y = start + moves[i] * step;
-        if ((!moves[i] || may_move) && text->y > 0 && is_free(dressing, text))
+        if ((!moves[i] || may_move) && text->y > 0 && dressing_is_free(dressing, text))
             return true;
     }
     return false;
@@ -308,6 +307,7 @@ static double add_values(struct dressing *dressing, const struct layer *layer)
 double dress_marks(struct dressing *dressing)
 {
     double needed = 0;
+    dress_beyond(dressing);
     FOR_EACH (layer, &dressing->panel->layers)
         if (layer->kind == LAYER_VALUES)
             needed = fmax(needed, add_values(dressing, layer));

@@ -60,6 +60,13 @@ void dress_labels(struct dressing *dressing, double x_depth, double y_depth, dou
 
 /* annotations.c: adds the texts among the marks. Returns the room that a value needs above one. */
 double dress_marks(struct dressing *dressing);
+/* Whether it covers none of those. */
+bool dressing_is_free(const struct dressing *dressing, const struct placed_text *text);
+/* Three digits, or two below 1. */
+const char *value_label(struct arena *arena, double value);
+
+/* beyond.c: adds an arrow for each point that lies beyond an axis, and tells the caption. */
+void dress_beyond(struct dressing *dressing);
 
 /* dodging.c: fills in the panel's shifts. */
 void dress_dodging(struct dressing *dressing);

@@ -227,6 +227,7 @@ static struct layout try_layout(const struct figure *figure, const struct paper 
         strings_add(arena, &layout.caption, figure->reading);
     if (!attempt.shows_notes)
         strings_add_all(arena, &layout.caption, &figure->notes);
+    strings_add_all(arena, &layout.caption, &figure->cautions);
     strings_add_all(arena, &shortfall.explanations, &of_legend.explanations);
     tell_shortfall(arena, &shortfall, &layout);
     return layout;

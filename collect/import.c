@@ -1,11 +1,7 @@
-#include <unistd.h>
-
-#include "collect/client/call.h"
 #include "collect/commands.h"
 #include "collect/import/passes.h"
 #include "collect/import/placing.h"
 #include "collect/parse/text/dates.h"
-#include "store/lib/system/file.h"
 #include "store/lib/system/message.h"
 
 static void warn_of_idle_unit(const struct passes *passes, const struct meaning *asked)
@@ -75,23 +71,6 @@ static void tell_dry_run(const struct passes *passes)
                  plural(runs), passes->request->store, (uintmax_t)passes->known);
 }
 
-static bool store(const struct passes *passes, struct error *error)
-{
-    const struct import_request *request = passes->request;
-    if (text_equal(request->store, "-"))
-        return descriptor_copy(passes->staged, STDOUT_FILENO) ||
-               error_system(error, "cannot write to standard output");
-    struct call append = {.program = "pb-store",
-                          .request = request->quiet ? "append --quiet" : "append",
-                          .store = request->store,
-                          .input = &passes->staged};
-    if (call_run(&append, error) == EXIT_DONE)
-        return true;
-    if (append.reply.refused_line)
-        error_write(error, "the store refuses an imported run: %s", append.reply.refusal.message);
-    return false;
-}
-
 static bool import_files(struct arena *arena, struct import_request request, struct error *error)
 {
     if (!record_check_keys(&request.labels, error))
@@ -104,7 +83,7 @@ static bool import_files(struct arena *arena, struct import_request request, str
     tell_findings(&passes);
     if (request.dry_run)
         tell_dry_run(&passes);
-    else if (!store(&passes, error))
+    else if (!outlet_commit(&passes.outlet, error))
         return false;
     tell_replacement(&passes);
     return true;

@@ -11,7 +11,7 @@
 
 struct append_flags {
     bool no_wait, quiet;
-    const char *set_aside, *after;
+    const char *set_aside, *after, *confirmation;
 };
 
 /*
@@ -57,6 +57,13 @@ static bool check_set_aside(const char *set_aside, const char *store, const char
     return guard_check(set_aside, error) || error_prefix(error, "--set-aside: ");
 }
 
+/* A pipe also ends when its writer is killed. */
+static bool is_confirmed(const char *descriptor)
+{
+    char byte;
+    return pread((int)strtol(descriptor, NULL, 10), &byte, 1, 0) == 1;
+}
+
 static int append(const struct invocation *invocation, struct error *error)
 {
     const struct append_flags *flags = invocation->settings;
@@ -67,9 +74,11 @@ static int append(const struct invocation *invocation, struct error *error)
     int *staged = arena_new(invocation->arena, count, sizeof *staged);
     if (flags->set_aside && !check_set_aside(flags->set_aside, store, paths, count, error))
         return EXIT_NOT_DONE;
-    for (size_t i = 0; i < count; i++)
-        if (!prepare_input(paths[i], &staged[i], error))
+    for (size_t i = 0; i < count; i++) {
+        staged[i] = -1;
+        if (!flags->confirmation && !prepare_input(paths[i], &staged[i], error))
             return EXIT_NOT_DONE;
+    }
 
     bool busy = false;
     struct intake intake = {writer_open(store, flags->no_wait ? &busy : NULL, error),
@@ -84,6 +93,8 @@ static int append(const struct invocation *invocation, struct error *error)
     }
     for (size_t i = 0; done && i < count; i++)
         done = take_input(&intake, paths[i], staged[i], error);
+    if (done && flags->confirmation && !is_confirmed(flags->confirmation))
+        done = error_set(error, "the records were not confirmed, so none is stored");
     done = done && writer_commit(intake.writer, error);
     writer_close(intake.writer);
     if (done && !flags->quiet && (intake.known || isatty(STDERR_FILENO)))
@@ -123,10 +134,15 @@ const struct command append_command = {
 static const struct flag commit_flags[] = {
     {"after", 0, FLAG_TEXT, offsetof(struct append_flags, after), "ID",
      "the last record of the commit before"},
+    {"confirmation", 0, FLAG_TEXT, offsetof(struct append_flags, confirmation), "DESCRIPTOR",
+     "take records as they come, and commit only if this file is not empty at their end"},
     {0},
 };
 
-/* `append` for a running campaign, which must learn if the store has lost its earlier runs. */
+/*
+ * `append` for a running campaign, which must learn if the store has lost its earlier runs, and for
+ * an import, which may take its records back.
+ */
 const struct command commit_command = {
     .name = "commit",
     .usage = "FILE",

@@ -1,24 +1,15 @@
 #include "collect/import/passes.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "collect/import/placing.h"
 #include "store/lib/record/jsonl.h"
-#include "store/lib/system/file.h"
 #include "store/lib/system/path.h"
-
-enum { FLUSH_SIZE = 256 * 1024 };
 
 static bool has_store(const struct passes *passes)
 {
     return !text_equal(passes->request->store, "-");
-}
-
-static bool flush(struct passes *passes, struct error *error)
-{
-    bool done = write_all(passes->staged, passes->lines.text, passes->lines.length);
-    strbuf_set_length(&passes->lines, 0);
-    return done || error_system(error, "cannot stage the runs in TMPDIR");
 }
 
 static void apply_conditions(struct passes *passes, struct run *run)
@@ -79,9 +70,10 @@ static bool take(void *context, const struct run *read, struct error *error)
     if (commit && !is_known)
         names_add(&passes->new_commits, commit);
     account_add_run(&passes->source->account, &run);
-    if (!passes->request->dry_run)
-        run_write(&run, &passes->lines);
-    return passes->lines.length < FLUSH_SIZE || flush(passes, error);
+    if (passes->request->dry_run)
+        return true;
+    run_write(&run, &passes->outlet.lines);
+    return outlet_flow(&passes->outlet, error);
 }
 
 /* Only a batch can describe commits. This one has no runs. */
@@ -95,7 +87,7 @@ static void write_commits(struct passes *passes)
     batch.command = "pb-collect import";
     batch.commits = passes->commits;
     batch.commit_url = passes->commit_url;
-    batch_write(&batch, &passes->lines);
+    batch_write(&batch, &passes->outlet.lines);
 }
 
 static void keep_new_commits(struct passes *passes, const struct reading *reading)
@@ -128,15 +120,35 @@ static void close_source(struct import_source *source)
     source->is_open = false;
 }
 
+static bool open_source(const struct import_request *request, struct import_source *source,
+                        const char *path, struct error *error)
+{
+    bool is_table = request->options.keys.count || request->options.columns.count;
+    if (!source->is_open)
+        source->is_open = result_file_open(&source->file, path, request->format, is_table, error);
+    return source->is_open;
+}
+
+/* A pipe can stay open for days, so it is read to its end before the store is locked. */
+static bool drain_streams(struct passes *passes, struct error *error)
+{
+    FOR_EACH (path, &passes->request->paths) {
+        struct import_source *source = list_add(passes->arena, &passes->sources);
+        struct stat facts;
+        bool is_regular =
+            !text_equal(*path, "-") && stat(*path, &facts) == 0 && S_ISREG(facts.st_mode);
+        if (!is_regular && !open_source(passes->request, source, *path, error))
+            return false;
+    }
+    return true;
+}
+
 static bool read_source(struct passes *passes, struct import_source *source, const char *path,
                         struct error *error)
 {
     const struct import_request *request = passes->request;
-    bool is_table = request->options.keys.count || request->options.columns.count;
-    if (!source->is_open &&
-        !result_file_open(&source->file, path, request->format, is_table, error))
+    if (!open_source(request, source, path, error))
         return false;
-    source->is_open = true;
     account_release(&source->account);
     source->account = (struct account){.path = path, .previews = request->dry_run};
     passes->source = source;
@@ -167,13 +179,11 @@ static bool begin_pass(struct passes *passes, struct error *error)
     passes->known = 0;
     *passes->conflict.message = '\0';
     earlier_rewind(&passes->earlier);
-    strbuf_set_length(&passes->lines, 0);
-    if (ftruncate(passes->staged, 0) != 0 || lseek(passes->staged, 0, SEEK_SET) != 0)
-        return error_system(error, "cannot stage the runs in TMPDIR");
+    outlet_abandon(&passes->outlet);
     struct correction exclusion = {
         .time = moment_now(), .why = REPLACED_REASON, .runs = passes->replacement.ids};
     if (exclusion.runs.count)
-        correction_write(&exclusion, &passes->lines);
+        correction_write(&exclusion, &passes->outlet.lines);
     units_release(&passes->units);
     passes->units = (struct units){.forgotten = &passes->emptied};
     return !has_store(passes) || units_enter_store(&passes->units, passes->request->store, error);
@@ -194,6 +204,7 @@ static bool plan_replacement(struct passes *passes, struct error *error)
     bool is_first = !passes->replacement.ids.count;
     passes->replacement = found;
     passes->must_repeat = true;
+    outlet_abandon(&passes->outlet); /* which unlocks the store */
     names_release(&passes->emptied);
     if (!earlier_find_emptied(&passes->earlier, &passes->emptied, error))
         return false;
@@ -207,8 +218,7 @@ static bool read_sources(struct passes *passes, struct error *error)
 {
     const struct strings *paths = &passes->request->paths;
     for (size_t i = 0; i < paths->count; i++)
-        if (!read_source(passes, list_at(passes->arena, &passes->sources, i), paths->items[i],
-                         error))
+        if (!read_source(passes, &passes->sources.items[i], paths->items[i], error))
             return false;
     return true;
 }
@@ -217,8 +227,9 @@ bool passes_run(struct passes *passes, struct error *error)
 {
     passes->earlier.request = passes->request;
     passes->conditions.named = passes->request->options.keys;
-    passes->staged = file_temporary(error);
-    if (passes->staged < 0)
+    passes->outlet.store = passes->request->store;
+    passes->outlet.quiet = passes->request->quiet;
+    if (!drain_streams(passes, error))
         return false;
     if (has_store(passes) && access(passes->request->store, F_OK) == 0)
         earlier_load(&passes->earlier, &passes->conditions);
@@ -231,10 +242,7 @@ bool passes_run(struct passes *passes, struct error *error)
     if (*passes->conflict.message)
         return error_set(error, "%s", passes->conflict.message);
     write_commits(passes);
-    if (!flush(passes, error))
-        return false;
-    return lseek(passes->staged, 0, SEEK_SET) == 0 ||
-           error_system(error, "cannot stage the runs in TMPDIR");
+    return true;
 }
 
 void passes_release(struct passes *passes)
@@ -243,14 +251,12 @@ void passes_release(struct passes *passes)
         close_source(source);
         account_release(&source->account);
     }
-    if (passes->staged > 0)
-        close(passes->staged);
+    outlet_release(&passes->outlet);
     earlier_release(&passes->earlier);
     conditions_release(&passes->conditions);
     names_release(&passes->emptied);
     names_release(&passes->new_commits);
     names_release(&passes->kept_commits);
     units_release(&passes->units);
-    strbuf_release(&passes->lines);
     arena_release(&passes->scratch);
 }

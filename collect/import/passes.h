@@ -8,6 +8,7 @@
 
 #include "collect/import/account.h"
 #include "collect/import/earlier.h"
+#include "collect/import/outlet.h"
 #include "collect/plan/units.h"
 
 struct import_source {
@@ -22,7 +23,7 @@ struct passes {
     struct arena *arena;
 
     /* The results. */
-    int staged;                         /* the records of all files, which are one commit */
+    struct outlet outlet; /* holds the records of all files, to be committed at once */
     LIST(struct import_source) sources; /* by path */
     struct replacement replacement;     /* the first of those records does it */
     uint64_t known;                     /* runs that the store has */
@@ -40,11 +41,10 @@ struct passes {
     struct import_source *source;
     const struct reading *reading;
     const char *unnamed;
-    struct strbuf lines;
     struct arena scratch;
 };
 
-/* Set the first two, and zero the rest. `staged` is then at its start. */
+/* Set the first two, and zero the rest. */
 bool passes_run(struct passes *passes, struct error *error);
 void passes_release(struct passes *passes);
 

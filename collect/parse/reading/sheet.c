@@ -46,15 +46,40 @@ static void restart(struct sheet *sheet, char delimiter)
     if (delimiter == '\t')
         csv_set_space_func(&sheet->parser, is_space);
     sheet->delimiter = delimiter;
+    sheet->is_in_quotes = false;
     sheet->rows.count = sheet->line = 0;
     sheet->current = (struct sheet_row){0};
     arena_reset(&sheet->cell_arena);
+}
+
+/* What libcsv makes of a line without quotes and blanks, in a fifth of its time. */
+static void split_plain(struct sheet *sheet, const char *line, size_t length)
+{
+    char *rest = arena_bytes(&sheet->cell_arena, line, length);
+    struct strings *cells = &sheet->current.cells;
+    cells->capacity = sheet->headings.count + 1;
+    cells->items = arena_new(&sheet->cell_arena, cells->capacity, sizeof *cells->items);
+    for (bool goes_on = true; goes_on && cells->count <= COLUMN_LIMIT; rest++) {
+        char *cell = rest;
+        rest = strchrnul(rest, sheet->delimiter);
+        goes_on = *rest != '\0';
+        *rest = '\0';
+        *list_add(&sheet->cell_arena, cells) = *cell ? cell : NULL;
+    }
+    take_row('\n', sheet);
 }
 
 static bool feed(struct sheet *sheet, const char *line)
 {
     size_t length = strlen(line);
     sheet->line++;
+    bool is_plain = !strpbrk(line, sheet->delimiter == '\t' ? "\" \r" : "\" \r\t");
+    if (is_plain && !sheet->is_in_quotes && sheet->delimiter != ' ') {
+        split_plain(sheet, line, length);
+        return true;
+    }
+    for (const char *quote = line; (quote = strchr(quote, '"')); quote++)
+        sheet->is_in_quotes = !sheet->is_in_quotes;
     return csv_parse(&sheet->parser, line, length, take_cell, take_row, sheet) == length &&
            csv_parse(&sheet->parser, "\n", 1, take_cell, take_row, sheet) == 1;
 }

@@ -40,7 +40,7 @@ struct sheet {
     enum decimal_sign decimal;
 
     /* Private. */
-    bool streaming, has_parser;
+    bool streaming, has_parser, is_in_quotes;
     struct strings held;
     size_t held_bytes, line;
     struct csv_parser parser;

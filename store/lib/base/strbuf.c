@@ -38,8 +38,10 @@ void strbuf_add_bytes(struct strbuf *buffer, const void *bytes, size_t size)
 
 void strbuf_add_char(struct strbuf *buffer, char character)
 {
-    *strbuf_reserve(buffer, 1) = character;
-    strbuf_set_length(buffer, buffer->length + 1);
+    if (!buffer->text || buffer->length + 2 > buffer->capacity)
+        strbuf_reserve(buffer, 1);
+    buffer->text[buffer->length++] = character;
+    buffer->text[buffer->length] = '\0';
 }
 
 void strbuf_add_repeated(struct strbuf *buffer, char character, size_t count)

@@ -17,8 +17,24 @@ static void add_escape(struct strbuf *out, char character)
             out, (char[]){'\\', 'u', '0', '0', hex[character >> 4], hex[character & 15]}, 6);
 }
 
+static bool is_plain(char character)
+{
+    return character >= ' ' && character <= '~' && character != '"' && character != '\\';
+}
+
 void json_add_string(struct strbuf *out, const char *text)
 {
+    /* Names are short and plain, and the general way takes five times as long for them. */
+    size_t length = 0;
+    while (is_plain(text[length]))
+        length++;
+    if (!text[length]) {
+        char *end = strbuf_reserve(out, length + 2);
+        end[0] = end[length + 1] = '"';
+        memcpy(end + 1, text, length);
+        strbuf_set_length(out, out->length + length + 2);
+        return;
+    }
     strbuf_add_char(out, '"');
     json_add_escaped(out, text, strlen(text));
     strbuf_add_char(out, '"');

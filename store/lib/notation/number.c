@@ -36,32 +36,37 @@ static const char *scan_exponent(const char *text, int64_t *exponent)
     return at;
 }
 
+/* Returns their count. Past MANTISSA_DIGITS in all, the mantissa means nothing. */
+static size_t scan_digits(const char *text, uint64_t *mantissa)
+{
+    size_t count = 0;
+    uint64_t total = *mantissa;
+    for (; is_digit(text[count]); count++)
+        total = total * 10 + (uint64_t)(text[count] - '0');
+    *mantissa = total;
+    return count;
+}
+
 /* 3 times as fast as strtod on measurements of up to 9 digits. */
 size_t number_scan(const char *text, double *value)
 {
     const char *at = text + (*text == '-' || *text == '+');
     uint64_t mantissa = 0;
-    size_t digits = 0, significant = 0;
-    int64_t exponent = 0;
-    for (bool in_fraction = false;; at++) {
-        if (*at == '.' && !in_fraction) {
-            in_fraction = true;
-            continue;
-        }
-        if (!is_digit(*at))
-            break;
-        digits++;
-        significant += mantissa || *at != '0';
-        if (significant <= MANTISSA_DIGITS)
-            mantissa = mantissa * 10 + (uint64_t)(*at - '0');
-        exponent -= in_fraction;
+    size_t whole = scan_digits(at, &mantissa), decimals = 0;
+    at += whole;
+    if (*at == '.') {
+        decimals = scan_digits(at + 1, &mantissa);
+        at += 1 + decimals;
     }
+    size_t digits = whole + decimals;
+    int64_t exponent = -(int64_t)decimals;
     if (!digits)
         return 0;
     at = scan_exponent(at, &exponent);
 
     double result;
-    if (mantissa <= LARGEST_EXACT_INTEGER && llabs(exponent) <= LARGEST_EXACT_POWER)
+    if (digits <= MANTISSA_DIGITS && mantissa <= LARGEST_EXACT_INTEGER &&
+        llabs(exponent) <= LARGEST_EXACT_POWER)
         result = copysign(times_ten_to((double)mantissa, exponent), *text == '-' ? -1 : 1);
     else
         result = strtod(text, NULL);
@@ -103,11 +108,13 @@ static size_t print_decimal(bool negative, uint64_t digits, int decimals, char *
         digits /= 10;
     char backwards[NUMBER_TEXT_SIZE];
     char *end = backwards + sizeof backwards, *start = end;
-    for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
-        if (place && place == decimals)
-            *--start = '.';
+    for (int place = 0; place < decimals; place++, digits /= 10)
         *--start = (char)('0' + digits % 10);
-    }
+    if (decimals > 0)
+        *--start = '.';
+    do
+        *--start = (char)('0' + digits % 10);
+    while (digits /= 10);
     if (negative)
         *--start = '-';
     size_t length = (size_t)(end - start);

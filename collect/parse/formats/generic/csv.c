@@ -335,7 +335,10 @@ static bool read_wide_row(struct reading *reading, const char *const *cells, str
     if (csv->identity && !give_pending(reading, error))
         return false;
     struct run run = read_fields(reading, arena, cells);
-    struct destination to = {arena, &run.results, &run.results.metrics};
+    struct metrics *metrics = &run.results.metrics;
+    metrics->capacity = csv->layout.sheet.headings.count;
+    metrics->items = arena_new(arena, metrics->capacity, sizeof *metrics->items);
+    struct destination to = {arena, &run.results, metrics};
     if (!read_metrics(reading, cells, &to, error))
         return false;
     if (!run.results.metrics.count && run.status == STATUS_OK) {

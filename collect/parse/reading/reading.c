@@ -53,6 +53,9 @@ void reading_warn(struct reading *reading, const char *what, const char *example
 
 char *omission_describe(struct arena *arena, const struct omission *omission)
 {
+    if (omission->is_warning && omission->count == 1)
+        return arena_format(arena, omission->example ? "%s (%s)" : "%s", omission->what,
+                            omission->example);
     if (!omission->example)
         return arena_format(arena, "%s (%zu)", omission->what, omission->count);
     return arena_format(arena, "%s (%zu, such as %s)", omission->what, omission->count,

@@ -268,6 +268,10 @@ bool sheet_read_line(struct reading *reading, char *line, struct error *error)
     struct sheet *sheet = reading->state;
     if (strlen(line) > RECORD_VALUE_LIMIT)
         return error_set(error, "the line is longer than the limit of 1 MiB for a row");
+    /* The rule under a heading, as in Markdown. */
+    if (!line[strspn(line, "-=:|+ ")] && (strstr(line, "---") || strstr(line, "===")) &&
+        !sheet->is_in_quotes)
+        *line = '\0';
     if (!sheet->streaming) {
         strings_add(&reading->arena, &sheet->held,
                     !sheet->held.count && text_after(line, "sep=")

@@ -222,9 +222,9 @@ bool blocks_give(struct reading *reading, const struct blocks *blocks, struct er
                              field->meaning.metric);
         }
     }
-    names_release(&list.identities);
+    bool done = true;
     FOR_EACH (block, &list)
-        if (!give_block(reading, block, error))
-            return false;
-    return true;
+        done = done && give_block(reading, block, error);
+    names_release(&list.identities);
+    return done;
 }

@@ -386,9 +386,14 @@ static bool finish(struct reading *reading, struct error *error)
 const struct format csv_values_format = {
     .name = "csv",
     .signature =
-        "^(?![^\\n]*[=:] "
-        "*\\d)[^\\n]*?([,;\\t|])[^\\n]*\\n\\s*(?:[,;]+\\s*)?[^\\n]*\\1[^\\n]*(?:\\d|N/A)|\\A[\\w "
-        "()\\[\\]/]+\\n[-+\\d.eE]+$",
+        /* Two lines with the same delimiter, of which the second has a number. */
+    "^(?![^\\n]*[=:] *\\d)[^\\n]*?([,;\\t|])[^\\n]*\\n"
+    "\\s*(?:[,;]+\\s*|[-=:|+ ]+\\n)?[^\\n]*\\1[^\\n]*(?:\\d|N/A)"
+    /* One column. */
+    "|\\A[\\w ()\\[\\]/]+\\n[-+\\d.eE]+$"
+    /* Columns between blanks, and nothing else. */
+    "|\\A\\s*\\pL[^\\s:=]*+(?: +\\pL[^\\s:=]*+)+ *\\n(?:[-= ]+\\n)?"
+    "(?: *(?:[^\\s=]++ ++)+?[-+]?[\\d.]++\\S* *\\n){2}",
     .is_generic = true,
     .state_size = sizeof(struct csv),
     .read_line = read_line,

@@ -139,7 +139,9 @@ enum sweep guess_sweep(const char *name, double *values, size_t count, bool lead
                                                                                : SWEEP_NONE;
     if (!leads || name_is_measured(name))
         return SWEEP_NONE;
-    if ((is_regular && (found.are_whole || found.distinct > 2)) ||
+    bool spans_scales = found.are_round && found.are_whole && values[count - 1] >= 4 * values[0] &&
+                        found.distinct > 1;
+    if (spans_scales || (is_regular && (found.are_whole || found.distinct > 2)) ||
         (found.have_one_step && found.step != 1 && found.distinct > 3))
         return SWEEP_SHOWN;
     return found.have_one_step || (found.are_round && found.distinct > 1) ? SWEEP_PERHAPS

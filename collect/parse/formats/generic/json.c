@@ -142,6 +142,10 @@ static void add_text(struct walk *walk, const struct field *field, const char *t
     bool is_column = walk->context.table && field->is_own && !reading->options.keys.count;
     if (add_quoted_number(walk, *field, text))
         return;
+    if (!reading->in_campaign && (text_after(text, "±") || text_after(text, "+/-"))) {
+        reading_omit(walk->reading, "margins of error that are written as text", field->path);
+        return;
+    }
     if (run->start == MOMENT_UNKNOWN && strpbrk(text, "-/:"))
         date_read(text, date_order_named(reading->options.dates), &run->start);
     if (is_string && (names_point || is_column))

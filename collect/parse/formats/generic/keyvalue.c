@@ -19,10 +19,12 @@ struct keyvalue {
     size_t unread_line;
 };
 
-static bool is_unit(const char *rest)
+static bool is_unit(const char *name, const char *rest)
 {
     if (!*rest || *rest == '%')
         return !strchr(rest, ' ');
+    if (TEXT_IS_ONE_OF(rest, "k", "K", "M", "G") && name_is_per_second(name))
+        return true;
     bool starts_well =
         isalpha((unsigned char)*rest) || strchr("/\xc2\xce", *rest) || text_after(rest, "1/");
     return starts_well && !strchr(rest, ' ') && (rest[-1] == ' ' || unit_is_known(rest));
@@ -33,14 +35,17 @@ static void add_text(struct reading *reading, const char *name, const char *valu
 {
     struct keyvalue *keyvalue = reading->state;
     bool may_be_setting = text_may_be_setting(name, value);
-    bool has_lost_number =
-        figure->kind >= FIGURE_AMBIGUOUS && isblank((unsigned char)figure->rest[-1]);
+    bool is_measured = name_direction(name, NULL) || name_unit(&reading->scratch, name);
+    bool has_lost_number = figure->kind >= FIGURE_AMBIGUOUS &&
+                           (is_measured || isblank((unsigned char)figure->rest[-1]));
     if (may_be_setting && has_lost_number) {
         keyvalue->has_complex_value = true;
         return;
     }
     keyvalue->line_is_read = true;
-    if (may_be_setting && figure->kind != FIGURE_ABSENT && strlen(value) <= NAME_LIMIT)
+    if (is_measured)
+        reading_omit(reading, "measurements that are no numbers", name);
+    else if (may_be_setting && figure->kind != FIGURE_ABSENT && strlen(value) <= NAME_LIMIT)
         blocks_add_text(reading, &keyvalue->blocks, name, value);
 }
 
@@ -55,7 +60,7 @@ static bool add(struct reading *reading, char *name, char *value, struct error *
     if (!*name || strlen(name) > NAME_LIMIT)
         return true;
     struct figure figure = figure_read_output(value, decimal_sign_named(reading->options.decimal));
-    if (figure.kind < FIGURE_AMBIGUOUS || !is_unit(figure.rest)) {
+    if (figure.kind < FIGURE_AMBIGUOUS || !is_unit(name, figure.rest)) {
         add_text(reading, name, value, &figure);
         return true;
     }
@@ -138,8 +143,9 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
     if (!read_pairs(reading, arena_text(&reading->scratch, line), error))
         return false;
     keyvalue->lines_read += keyvalue->line_is_read;
-    if (!keyvalue->line_is_read && strpbrk(line, "0123456789"))
-        note_unread(reading, line, keyvalue->has_complex_value && !had_complex_value);
+    bool is_first_complex = keyvalue->has_complex_value && !had_complex_value;
+    if (is_first_complex || (!keyvalue->line_is_read && strpbrk(line, "0123456789")))
+        note_unread(reading, line, is_first_complex);
     return true;
 }
 
@@ -161,7 +167,7 @@ static bool finish(struct reading *reading, struct error *error)
 
 const struct format keyvalue_format = {
     .name = "keyvalue",
-    .signature = "^[A-Za-z_][\\w .()/-]*[=:] *[-+]?[\\d.,]+(?:e[-+]?\\d+)? ?[\\pL%/]*(?:$| \\w+=)"
+    .signature = "^ *[A-Za-z_][\\w .()/-]*[=:] *[-+]?[\\d.,]+(?:e[-+]?\\d+)? ?[\\pL%/]*(?:$| \\w+=)"
                  "|^(?:\\w+: )?(?:\\w+=\\S+ +)+\\w+=[-+]?[\\d.]",
     .is_generic = true,
     .matches_tables = true,

@@ -156,6 +156,15 @@ static bool take_as_units(struct reading *reading, const struct sheet_rows *rows
     return true;
 }
 
+/* As before the first bar of a Markdown table. */
+static bool is_blank(const struct layout *layout, const struct sheet_rows *rows, size_t column)
+{
+    FOR_EACH (row, rows)
+        if (sheet_cell(row, column))
+            return false;
+    return !*layout->sheet.headings.items[column];
+}
+
 static void find_date_order(const struct reading *reading, struct layout *layout,
                             const struct sheet_rows *rows)
 {
@@ -260,7 +269,8 @@ bool layout_find(struct reading *reading, const struct sheet_rows *rows, struct 
         strings_add(&reading->scratch, &names, name);
     }
     for (size_t i = 0; i < headings->count; i++)
-        if (!take_as_units(reading, rows, i) && layout->columns[i].use == USE_NONE)
+        if (!take_as_units(reading, rows, i) && layout->columns[i].use == USE_NONE &&
+            !is_blank(layout, rows, i))
             reading_omit(reading, "columns that are neither keys nor metrics", headings->items[i]);
     if (!end_of_keys(layout))
         sweeps_find(reading, layout, rows);

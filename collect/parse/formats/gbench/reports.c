@@ -241,7 +241,8 @@ bool reports_give(struct reading *reading, struct error *error)
                   ? settle_kinds(&reading->arena, reports, at, gbench->reports.count)
                   : 1;
     struct entries entries = group_reports(reading);
-    bool is_alone = has_one_benchmark(&entries);
+    /* An import must not judge a metric that a second benchmark would turn into a detail. */
+    bool is_alone = reading->in_campaign && has_one_benchmark(&entries);
     const struct process *process = NULL;
     FOR_EACH (entry, &entries) {
         arena_reset(&reading->scratch);

@@ -1,5 +1,5 @@
-# Rust's criterion: what it prints, cargo-criterion's JSON, and its files estimates.json and
-# sample.json. Also the lines of libtest's `cargo bench`, and the report of Haskell's criterion.
+# Rust's criterion: what it prints, cargo-criterion's JSON, and its files estimates.json,
+# sample.json and raw.csv. Also the lines of libtest's `cargo bench`, and the report of Haskell's criterion.
 recognise:
   - 'time: +\[[\d.]+ \S?s [\d.]+ \S?s [\d.]+ \S?s\]'
   - '(?:^test .* \.\.\. |^)bench: +[\d,.]+ \w+/iter'
@@ -7,6 +7,7 @@ recognise:
   - '"reason" *: *"benchmark-complete"'
   - '\A\{\s*"mean" *: *\{\s*"confidence_interval"'
   - '\A\{\s*"sampling_mode" *:'
+  - '^group\W+function\W+value\W.*sample_measured_value'
   - '^benchmarking .*\ntime +[\d.]+ \S?s +\('
 decimal: point
 units: {elem/s: 1/s, Kelem/s: k/s, Melem/s: M/s, Gelem/s: G/s}
@@ -45,6 +46,19 @@ forms:
       time: {path: 'times[*]', per: 'iters[*]', match: all, unit: ns}
     details:
       sample_time: {path: 'times[*]', per: 'iters[*]', match: samples, unit: ns}
+  - input: table
+    heading: '^group\W+function\W+value\W.*sample_measured_value'
+    each: {path: '[*]', by: [group, function, value]}
+    benchmark: '[0].group'
+    keys: {function: '[0].function', value: '[0].value'}
+    metrics:
+      time: &sampled
+        path: '[*].sample_measured_value'
+        per: '[*].iteration_count'
+        match: all
+        unit: {path: '[0].unit'}
+    details:
+      sample_time: {<<: *sampled, match: samples}
 
   # A name of more than 23 bytes has a line to itself.
   - each:
@@ -81,7 +95,7 @@ forms:
       time_mean: '^mean +([\d.]+ \S+)'
       time_stddev: '^std dev +([\d.]+ \S+)'
 
-  - each: '^(?:Benchmarking (?<id>.+?)(?:: Warming up for .*?|: Collecting \d+ samples .*?)?\s*)?(?<panic>thread ''.*panicked at .*(?:(?<=:)\n.*)?)'
+  - each: '^(?:(?:Benchmarking|test) (?<id>.+?)(?:: Warming up for .*?|: Collecting \d+ samples .*?| +\.\.\.)?\s*)?(?<panic>thread ''.*panicked at .*(?:(?<=:)\n.*)?)'
     benchmark: id
     failed: panic
   - each: '^test (?<id>.+?) +\.\.\. FAILED$'

@@ -131,6 +131,10 @@ reads() {
     gives '[.benchmark, .metrics.time]' '["add", 1.2505e-6]' '["copy it", 2e-6]' '["crash", null]'
     reads criterion/messages
     gives '[.benchmark, .metrics.time, (.distributions[0].values | map(. * 1e9 | round))]' '["fib/20", 3.1e-8, [30, 32]]'
+    imports <<<$'group,function,value,sample_measured_value,unit,iteration_count\nfib,,20,300.0,ns,10\nfib,,20,1000.0,ns,20'
+    gives '[.benchmark, .args, (.metrics.time * 1e9 | round)]' '["fib", {"value":"20"}, 40]'
+    imports <<<$'benchmarking fib/1\ntime   2.50 μs   (2.40 μs .. 2.60 μs)\nmean   2.55 μs   (2.50 μs .. 2.60 μs)'
+    gives '[.benchmark, .metrics.time, .metrics.time_mean]' '["fib/1", 2.5e-6, 2.55e-6]'
     mkdir -p target/criterion/fib/20/new
     fixture criterion/estimates >target/criterion/fib/20/new/estimates.json
     pb-collect import -s - target/criterion/fib/20/new/estimates.json >runs

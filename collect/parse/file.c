@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "collect/parse/formats/formats.h"
+#include "collect/parse/reading/figures.h"
 #include "collect/parse/reading/pattern.h"
 #include "collect/parse/reading/prefixes.h"
 #include "store/lib/system/file.h"
@@ -59,6 +60,8 @@ static struct opening read_opening(const struct result_file *file)
         add_line(&opening, lines.text, text_strip_escapes(lines.text, lines.length));
     lines_close(&lines);
     free(start);
+    if (opening.stripped.length && strlen(opening.stripped.text) == opening.stripped.length)
+        strbuf_set_length(&opening.stripped, strlen(spaces_made_plain(opening.stripped.text)));
     return opening;
 }
 

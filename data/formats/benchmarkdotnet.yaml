@@ -2,7 +2,7 @@
 recognise:
   - '"BenchmarkDotNet(?:Caption|Version)" *:'
   - '\bMethod *\|.*\| *Mean *\|.*\b(?:Error|StdDev|StdErr)\b|\bMethod *\| *Mean *\| *(?:Error|StdDev|StdErr)\b'
-  - '\bMethod"?([,;\t])"?Job"?\1.*\bMean\b'
+  - '\bMethod *"?([,;\t]) *"? *Job *"?\1.*\bMean\b'
 # Markdown's bold type.
 ignore: '\*\*'
 units: {KB: KiB, kB: KiB, MB: MiB, GB: GiB}

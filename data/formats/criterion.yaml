@@ -95,7 +95,7 @@ forms:
       time_mean: '^mean +([\d.]+ \S+)'
       time_stddev: '^std dev +([\d.]+ \S+)'
 
-  - each: '^(?:(?:Benchmarking|test) (?<id>.+?)(?:: Warming up for .*?|: Collecting \d+ samples .*?| +\.\.\.)?\s*)?(?<panic>thread ''.*panicked at .*(?:(?<=:)\n.*)?)'
+  - each: '^(?:Benchmarking (?<id>.+?)(?:: Warming up for .*?|: Collecting \d+ samples .*?)?\s*)?(?<panic>thread ''.*panicked at .*(?:(?<=:)\n.*)?)'
     benchmark: id
     failed: panic
   - each: '^test (?<id>.+?) +\.\.\. FAILED$'

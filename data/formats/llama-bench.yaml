@@ -1,6 +1,7 @@
 # llama.cpp's llama-bench: JSON, JSON Lines, CSV and Markdown. The model is the benchmark.
 recognise:
-  - '"avg_ts" *:|\bavg_ts"?[,;\t]"?stddev_ts\b'
+  - '"avg_ts" *:'
+  - &heading '(?i)^(?=.*\bmodel.type\b).*[,;\t]\W*avg.ts\b(?!" *:)'
   - '^ *\| *model +\|.*\| *t/s *\|'
   - '\| +(?:pp|tg) ?\d+[^|\n]*\| +[\d.]+ (?:±|\+/-) +[\d.]+ *\|'
 
@@ -10,7 +11,9 @@ forms:
     benchmark: model_type
     keys: [n_prompt, n_gen, n_depth]
     conditions:
-      '{name}': {path: '*', before: test_time, except: 'model_type|model_size|model_n_params|n_prompt|n_gen|n_depth|build_number'}
+      '{name}':
+        path: '*'
+        except: '(?i)model.(?:type|size|n.params)|n.(?:prompt|gen|depth)|build.number|test.time|.*[ _](?:ts|ns)'
     date: test_time
     metrics:
       throughput: {path: avg_ts, unit: tokens/s, repetitions: 'samples_ts[*]'}
@@ -22,7 +25,7 @@ forms:
   - <<: *fields
     input: table
     fallback: true
-    heading: '\bavg_ts"?[,;\t]'
+    heading: *heading
 
   # The table has a column for each setting that is not at its default.
   - input: table

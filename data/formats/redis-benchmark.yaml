@@ -2,7 +2,7 @@
 recognise:
   - '^ *\d+ requests completed in [\d.]+ seconds'
   - '(?:^|: )[\d.]+ requests per second(?:$|, p50=)'
-  - '^"?test"?[,;\t]"?rps"?'
+  - &heading '(?i)^(?=.*\btest\W*[,;\t]|.*[,;\t]\W*test\W*$)(?=.*\brps\b).*p99.latency.ms|^\W*test\W+rps\W+avg.latency'
   - '\A(?:"[A-Z][^"\n]*","[\d.]+"\n)*"(?:PING_INLINE|SET|GET|INCR|LPUSH)","[\d.]+"$'
   - ': rps=[\d.]+ \(overall: '
   - '^Could not connect to (?:Redis|Valkey|server) at '
@@ -45,7 +45,7 @@ forms:
       latency_p50: {path: p50, unit: ms}
 
   - input: table
-    heading: '^"?test"?[,;\t]"?rps"?'
+    heading: *heading
     benchmark: test
     metrics:
       throughput: {path: rps, unit: 1/s}
@@ -59,7 +59,7 @@ forms:
 
   # --csv before version 6.2, and rows that have lost their heading.
   - fallback: true
-    each: '^"(?<test>.+?)","(?<rate>[\d.]+)"(?:,"(?<mean>[\d.]+)","(?<min>[\d.]+)","(?<p50>[\d.]+)","(?<p95>[\d.]+)","(?<p99>[\d.]+)","(?<max>[\d.]+)")?$'
+    each: '^"(?<test>[^"\n].*?)","(?<rate>[\d.]+)"(?:,"(?<mean>[\d.]+)","(?<min>[\d.]+)","(?<p50>[\d.]+)","(?<p95>[\d.]+)","(?<p99>[\d.]+)","(?<max>[\d.]+)")?$'
     benchmark: test
     metrics:
       throughput: {path: rate, unit: 1/s}

@@ -77,7 +77,7 @@ metrics: {time: {path: "t[-1]", unit: {path: unit}}, "{name}_count": {path: "[a,
     local format="{input: table, heading: '^\W*op\b', keys: [op], metrics: {took: {unit: ms}}}"
     describes "$format" <<<$'starting\nop;took\nget;1,5\nwarning\nput;2'
     gives '[.args.op, .metrics.took]' '["get", 0.0015]' '["put", 0.002]'
-    describes "$format" <<<$'| op | took |\n|---|--:|\n| get | 3 us |'
+    describes "$format" <<<$'|\xc2\xa0op | Took |\n|---|--:|\n| get | 3\xc2\xa0us |'
     gives '[.args.op, .metrics.took]' '["get", 3e-6]'
     faults 'input:2: the row has 3 cells where the heading has 2' "$format" <<<$'op,took\nget,1,2'
 }

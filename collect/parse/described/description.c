@@ -69,6 +69,7 @@ static bool read_path(const struct loading *loading, const struct node *node, co
     struct error *error = loading->error;
     if (!json_path_parse(loading->arena, text, path, error))
         return node_blame(node, error);
+    path->is_lenient = loading->form->input == INPUT_TABLE;
     if (loading->form->input != INPUT_TEXT || path->takes_file ||
         strings_contain(&loading->groups, text))
         return true;

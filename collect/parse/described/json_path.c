@@ -1,5 +1,6 @@
 #include "collect/parse/described/json_path.h"
 
+#include "collect/parse/reading/figures.h"
 #include "store/lib/notation/number.h"
 
 /* Each of these returns what follows its step, or NULL if that is malformed. */
@@ -66,12 +67,26 @@ static void add_all(struct arena *arena, struct json_members *found, struct json
         add_item(arena, found, holder, i);
 }
 
+static bool find_alike(struct arena *arena, struct json_object *holder, struct json_member *wanted)
+{
+    const char *simple = name_simplified(arena_text(arena, wanted->name));
+    FOR_MEMBERS (member, holder) {
+        if (*simple &&
+            text_equal(name_simplified(arena_text(arena, member_name(member))), simple)) {
+            wanted->value = member_value(member);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_named(struct arena *arena, struct json_members *found, struct json_object *holder,
-                      const char *name)
+                      const char *name, bool is_lenient)
 {
     struct json_member member = {.name = name};
     int64_t index, length = (int64_t)json_length(holder);
-    if (json_object_object_get_ex(holder, name, &member.value))
+    if (json_object_object_get_ex(holder, name, &member.value) ||
+        (is_lenient && find_alike(arena, holder, &member)))
         *list_add(arena, found) = member;
     else if (integer_parse(name, &index) && index >= -length && index < length)
         add_item(arena, found, holder, (size_t)(index < 0 ? index + length : index));
@@ -89,7 +104,7 @@ struct json_members json_path_follow(struct arena *arena, const struct json_path
             if (!step->count)
                 add_all(arena, &found, holder->value);
             FOR_EACH (name, step)
-                add_named(arena, &found, holder->value, *name);
+                add_named(arena, &found, holder->value, *name, path->is_lenient);
         }
     }
     return found;

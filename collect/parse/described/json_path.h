@@ -12,6 +12,7 @@ struct json_path {
     size_t levels_up;   /* how many ^ it starts with */
     bool takes_name;    /* it ends in name() */
     bool takes_file;    /* it is file() */
+    bool is_lenient;    /* as for a table's columns: avg_time finds "Avg Time" */
     /* Each step has the names or indexes that it takes, and none for all. */
     LIST(struct strings) steps;
 };

@@ -114,7 +114,7 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
     struct reader *reader = reading->state;
     size_t limit = reading->in_campaign ? OUTPUT_TEXT_LIMIT : FILE_TEXT_LIMIT;
     size_t offset = reader->text.length;
-    add_unignored(&reader->text, line, description_of(reading)->ignored);
+    add_unignored(&reader->text, spaces_made_plain(line), description_of(reading)->ignored);
     if (*line && reader->text.length == offset)
         return true;
     while (reader->text.length > offset &&

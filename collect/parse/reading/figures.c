@@ -107,6 +107,21 @@ struct figure figure_read_output(const char *text, enum decimal_sign sign)
     return figure;
 }
 
+char *spaces_made_plain(char *text)
+{
+    static const char no_break_space[] = "\u00a0";
+    char *kept = strstr(text, no_break_space);
+    if (!kept)
+        return text;
+    for (const char *at = kept; *at;) {
+        const char *rest = text_after(at, no_break_space);
+        *kept++ = rest ? ' ' : *at;
+        at = rest ? rest : at + 1;
+    }
+    *kept = '\0';
+    return text;
+}
+
 size_t split_blanks(char *line, char **words, size_t most, bool *is_whole)
 {
     size_t count = 0;

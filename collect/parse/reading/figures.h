@@ -32,6 +32,8 @@ struct figure figure_read_output(const char *text, enum decimal_sign sign);
 size_t word_place(const char *text, const char *const *words, size_t count);
 #define WORD_IS_AMONG(text, words) (word_place(text, words, COUNT_OF(words)) < COUNT_OF(words))
 
+/* Turns no-break spaces, as in text copied from a web page, into ordinary ones, in place. */
+char *spaces_made_plain(char *text);
 /* Splits at runs of blanks, in place, into up to `most` words. `is_whole` may be NULL. */
 size_t split_blanks(char *line, char **words, size_t most, bool *is_whole);
 /* Takes "(ms)" or "[ms]" off the end of a heading, in place. Returns the unit, or NULL. */

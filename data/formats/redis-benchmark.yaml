@@ -2,7 +2,7 @@
 recognise:
   - '^ *\d+ requests completed in [\d.]+ seconds'
   - '(?:^|: )[\d.]+ requests per second(?:$|, p50=)'
-  - &heading '(?i)^(?=.*\btest\W*[,;\t]|.*[,;\t]\W*test\W*$)(?=.*\brps\b).*p99.latency.ms|^\W*test\W+rps\W+avg.latency'
+  - &heading '(?i)\btest\W+rps\W+avg.latency.ms'
   - '\A(?:"[A-Z][^"\n]*","[\d.]+"\n)*"(?:PING_INLINE|SET|GET|INCR|LPUSH)","[\d.]+"$'
   - ': rps=[\d.]+ \(overall: '
   - '^Could not connect to (?:Redis|Valkey|server) at '

@@ -211,6 +211,7 @@ reads() {
 
 @test "data.js takes each direction from its tool or its unit" {
     reads github-action-benchmark/data.js
+    # shellcheck disable=SC2016 # a variable of jq
     gives 'select(.benchmark) | (.metrics | keys_unsorted[0]) as $m | [.args.suite, $m, .metrics[$m], .units[$m].better]' \
         '[null, "time", 2.5e-7, "lower"]' '[null, "value", 2, "lower"]' '["Web", "throughput", 1200, "higher"]' \
         '["Web", "value", 97, "higher"]'

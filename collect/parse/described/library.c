@@ -5,6 +5,7 @@
 #include "collect/parse/described/reader.h"
 #include "store/lib/base/hash.h"
 #include "store/lib/base/names.h"
+#include "store/lib/base/utf8.h"
 #include "store/lib/system/lines.h"
 #include "store/lib/system/path.h"
 #include "store/lib/yaml/document.h"
@@ -16,8 +17,9 @@ enum { VERSION_LENGTH = 12 };
 static const struct document_kind format_kind = {
     .noun = "format file", .how_to_start = "start with metrics: {time: 'took (\\S+ ms)'}"};
 
+/* Its expressions are searched one by one, which is several times faster than all as one. */
 struct signature {
-    struct pattern *pattern; /* or NULL */
+    LIST_OF(struct pattern *);
     bool wraps;
 };
 
@@ -156,14 +158,25 @@ static bool read_shipped_signatures(struct error *error)
         struct node *root = text ? document_parse(&arena, text, path, &format_kind, error) : NULL;
         if (!root || !keys_check(&arena, root, format_keys, error))
             return false;
-        const char *regex = signature_of(&arena, root);
-        struct pattern *pattern = regex ? pattern_compile(regex, error) : NULL;
-        if (regex && !pattern)
-            return node_blame(node_get(root, "recognise"), error);
-        *list_add(&library.arena, &library.signatures) =
-            (struct signature){.pattern = pattern, .wraps = node_is_true(node_get(root, "wraps"))};
+        struct signature signature = {.wraps = node_is_true(node_get(root, "wraps"))};
+        struct node *regexes = node_get(root, "recognise");
+        for (size_t at = 0; at < node_length(regexes); at++) {
+            struct pattern *pattern = pattern_compile(node_at(regexes, at)->text, error);
+            if (!pattern)
+                return node_blame(node_at(regexes, at), error);
+            *list_add(&library.arena, &signature) = pattern;
+        }
+        *list_add(&library.arena, &library.signatures) = signature;
     }
     return names != NULL;
+}
+
+static bool fits(const struct signature *signature, const char *text, size_t length)
+{
+    FOR_EACH (pattern, signature)
+        if (pattern_search_valid(*pattern, text, length, 0) > 0)
+            return true;
+    return false;
 }
 
 bool library_recognise(struct arena *arena, const char *text, size_t length,
@@ -172,9 +185,11 @@ bool library_recognise(struct arena *arena, const char *text, size_t length,
     *recognised = (struct recognised){0};
     if (!read_shipped_signatures(error))
         return false;
+    if (!utf8_is_valid(text, length))
+        return true;
     for (size_t i = 0; i < library.signatures.count; i++) {
         const struct signature *signature = &library.signatures.items[i];
-        if (signature->pattern && pattern_search(signature->pattern, text, length, 0) > 0)
+        if (fits(signature, text, length))
             strings_add(arena, signature->wraps ? &recognised->wrappers : &recognised->programs,
                         library.names.items[i]);
     }

@@ -104,6 +104,14 @@ load reading
     rejects "input:5: a second table" <<<$'name,t\na,1\nb,2\n\ntool,mem\na,100'
 }
 
+@test "a margin of error is left out of its value, and a time that is no number gets a warning" {
+    imports <<<$'name,time\na,2.4 ms ± 0.8\nb,3 s +/- 1'
+    gives .metrics.time 0.0024 3
+    contains "$(cat said)" "margins of error"
+    imports <<<$'elapsed,n\n0:01.20,1\n0:02.40,2'
+    contains "$(cat said)" "seems to hold measurements"
+}
+
 @test "a quoted cell may span lines that have no quote" {
     imports <<<$'name,t\n"a\nb,1\nc",2\nd,3'
     gives '[.args.name, .metrics.t]' '["a\nb,1\nc",2]' '["d",3]'

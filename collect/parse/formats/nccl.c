@@ -3,7 +3,14 @@
 
 #include "collect/parse/reading/columns.h"
 #include "collect/parse/reading/figures.h"
+#include "collect/parse/reading/pattern.h"
 #include "store/lib/notation/number.h"
+
+/* A row that was pasted without its heading. */
+#define BARE_ROW                                                                                   \
+    "^ *\\d+ +\\d+ +(?:b?float\\d*|half|double|u?int\\d+|f8e\\w+) +(?:[a-z]+ +)?(?:-?\\d+ "        \
+    "+)?(?:(?:[\\d.]+ +){3}\\S+ *){2}$"
+#define USUAL_HEADING "size count type redop root time algbw busbw #wrong time algbw busbw #wrong"
 
 struct nccl {
     struct columns leading, group;
@@ -108,6 +115,9 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
     bool has_options = text_after(line, "# nThread ");
     if ((is_heading || is_title || has_options) && !end_run(reading, error))
         return false;
+    if (!nccl->group_count &&
+        pattern_search(pattern_compile(BARE_ROW, error), line, strlen(line), 0) > 0)
+        read_heading(reading, nccl, arena_text(&reading->scratch, USUAL_HEADING));
     if (is_heading) {
         read_heading(reading, nccl, line + 1);
     } else if (is_title) {
@@ -136,7 +146,7 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
 }
 
 const struct format nccl_format = {.name = "nccl",
-                                   .signature = "#\\s+size\\s+count\\s.*busbw",
+                                   .signature = "#\\s+size\\s+count\\s.*busbw|" BARE_ROW,
                                    .state_size = sizeof(struct nccl),
                                    .read_line = read_line,
                                    .finish = end_run};

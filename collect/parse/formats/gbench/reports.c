@@ -83,8 +83,13 @@ static size_t settle_kinds(struct arena *arena, struct report *reports, size_t a
     }
     *ending = '\0';
     size_t end = at, usual = 0;
-    for (const char *name; end < count && (name = ending_of(&reports[end], &first, base)); end++)
+    for (const char *name; end < count && (name = ending_of(&reports[end], &first, base)); end++) {
+        /* A statistic stands once, so these are the repetitions of a benchmark that is called so.
+         */
+        if (end > at && text_equal(reports[end].name, first.name))
+            break;
         usual += statistic_named(name) != OTHER_STATISTIC;
+    }
     bool follows_repetitions =
         at >= 2 && text_equal(reports[at - 1].name, base) && text_equal(reports[at - 2].name, base);
     bool are_together = usual >= 2 && text_equal(ending + 1, "mean");
@@ -135,9 +140,16 @@ static void add_report(struct reading *reading, struct entry *entry, const struc
         reading_omit(reading, "statistics other than mean, median, stddev and cv", report->name);
         return;
     }
-    FOR_EACH (counter, &report->counters)
-        repeats_add(&reading->arena, &entry->values[report->kind], counter->meaning,
-                    counter->value);
+    FOR_EACH (counter, &report->counters) {
+        /* The CSV of some versions scales this ratio as if it were a time. */
+        if (report->kind == VARIATION &&
+            text_equal(unit_conversion(counter->meaning.unit).base, "s"))
+            reading_omit(reading, "coefficients of variation that are printed as times",
+                         report->name);
+        else
+            repeats_add(&reading->arena, &entry->values[report->kind], counter->meaning,
+                        counter->value);
+    }
 }
 
 static struct entries group_reports(struct reading *reading)

@@ -57,6 +57,12 @@ static bool read_value(struct reading *reading, const struct table_column *colum
         (sheet->delimiter == ';' ? figure_read : figure_read_output)(cells[at], sheet->decimal);
     if (figure.kind == FIGURE_ABSENT)
         return true;
+    const char *margin = *figure.rest ? layout_find_margin(figure.rest) : NULL;
+    if (margin) {
+        reading_omit(reading, "margins of error after a value", cells[at]);
+        figure.rest =
+            text_trim(arena_bytes(&reading->scratch, figure.rest, (size_t)(margin - figure.rest)));
+    }
     if (!check_figure(reading, &figure, cells[at], metric, error))
         return false;
     const char *unit = column->unit_at ? cells[column->unit_at - 1] : NULL;

@@ -1,5 +1,7 @@
 #include "collect/parse/formats/generic/layout.h"
 
+#include <ctype.h>
+
 #include "collect/parse/formats/generic/guessing.h"
 #include "collect/parse/formats/generic/sweeps.h"
 #include "collect/parse/text/naming.h"
@@ -19,13 +21,20 @@ static const char *const use_names[USE_COUNT] = {[USE_BENCHMARK] = "benchmark",
                                                  "value",
                                                  "unit"};
 
+const char *layout_find_margin(const char *text)
+{
+    const char *sign = strstr(text, "±");
+    return sign ? sign : strstr(text, "+/-");
+}
+
 static bool is_numeric(const struct sheet_rows *rows, size_t column)
 {
     size_t numbers = 0, others = 0;
     FOR_EACH (row, rows) {
         struct figure figure = figure_read(sheet_cell(row, column), DECIMAL_UNKNOWN);
         bool number = figure.kind >= FIGURE_AMBIGUOUS &&
-                      (!*figure.rest || text_equal(figure.rest, "%") || unit_is_known(figure.rest));
+                      (!*figure.rest || text_equal(figure.rest, "%") ||
+                       unit_is_known(figure.rest) || layout_find_margin(figure.rest));
         numbers += number;
         others += !number && figure.kind != FIGURE_ABSENT;
     }
@@ -96,6 +105,13 @@ static void classify(struct reading *reading, const struct sheet_rows *rows, siz
         column->use = plain_use(reading, rows, at, name);
     if (column->use == USE_KEY && text_after(name, "key."))
         name += strlen("key.");
+    const char *first = rows->count ? sheet_cell(&rows->items[0], at) : NULL;
+    if (column->use == USE_KEY && !reading->options.keys.count && name_direction(name, NULL) &&
+        !is_numeric(rows, at) && first && isdigit((unsigned char)*first))
+        reading_warn(
+            reading,
+            "a column seems to hold measurements, but not as plain numbers, so it counts as a key",
+            name);
     column->seen = arena_new(&reading->arena, 2, sizeof *column->seen);
     column->meaning = guess_meaning(reading, name, unit);
     column->conversion = unit_conversion(arena_text(&reading->arena, column->meaning.unit));

@@ -47,6 +47,8 @@ struct layout {
 
 /* A sheet's `begin`. */
 bool layout_find(struct reading *reading, const struct sheet_rows *rows, struct error *error);
+/* Where the margin of error begins in "2.4 ms ± 0.1", or NULL. */
+const char *layout_find_margin(const char *text);
 /* Whether the cell is a number that a spreadsheet has formatted, such as 0,5 or 1.024 for 1024. */
 bool layout_read_formatted(const struct layout *layout, const char *cell, double *value);
 

@@ -68,6 +68,8 @@ name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,l
 END
     gives '[.benchmark, .status, .metrics.cpu_time, .metrics.real_time_cv]' '["a","ok",989e-9,null]' '["b","failed",null,null]'
     means allocs - lower
+    imports <<<$'name;iterations;real_time;cpu_time;time_unit;error_occurred\na;9;1,5;2;us;\n;;;;;\nb;;;;;TRUE'
+    gives '[.status, .metrics.real_time]' '["ok",15e-7]' '["failed",null]'
     imports <<<$'Benchmark  Time(ns)  CPU(ns)  Iterations\nBM_fill/8  2500  2490  1000'
     gives .metrics.cpu_time 2.49e-6
 }

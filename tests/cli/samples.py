@@ -45,6 +45,14 @@ READINGS = [
     ("sysbench/oltp.txt", "query_throughput", 19730.45),
     ("wrk/all-404.txt", "error_responses", 680),
     ("wrk/latency.txt", "bandwidth", 115.41 * 1024),
+    ("csv/ab-percentiles.csv", "Time in ms", 0.004, "0"),
+    ("gobench/bent-size.txt", "total-bytes", 10149055, "Benchmarkuber_zap_total"),
+    ("jmh/arraycopy.csv", "throughput", 254.897516, "10000"),
+    ("osu/ibarrier.txt", "overall", 89.72e-6),
+    ("osu/ibarrier.txt", "overlap", 65.64),
+    ("perf-stat-text/default.txt", "wall_time", 0.178858765),
+    ("perf-stat-text/default.txt", "task-clock", 0.09244),
+    ("perf-stat-text/default.txt", "cycles", None),
     ("gbench/console-error-label-bigo.txt", "real_time", 1527e-9, "BM_copy/65536"),
     ("gbench/console-error-label-bigo.txt", "real_time", None, "BM_open"),
     ("gbench/iree-repetitions-ms.txt", "real_time_mean", 0.0927),
@@ -118,6 +126,9 @@ READINGS = [
 ]
 # File, metric and keys; then the statistic over its runs.
 SUMMARIES = [
+    ("csv/ab-percentiles.csv", "Time in ms", [], "n", 1),
+    ("csv/queues.csv", "Time", ["Mutex Queue"], "median", 0.155),
+    ("csv/queues.csv", "Time", ["LockFree Queue"], "median", 0.139),
     ("gobench/old.txt", "time", ["BenchmarkEncode/format=json-48"], "median", 1718e-9),
     ("gobench/new.txt", "time", ["BenchmarkEncode/format=json-48"], "median", 1422.5e-9),
     ("jmh/caffeine-six.json", "throughput", ["ConcurrentHashMap"], "n", 1),

@@ -263,14 +263,19 @@ static bool begin(struct reading *reading, struct sheet *sheet, struct error *er
     return pass_rows(reading, sheet, error);
 }
 
+/* A rule under the heading, or the fence around a block of Markdown. */
+static bool is_decoration(const char *line)
+{
+    bool may_be_rule = !line[strspn(line, "-=:|+ ")];
+    return (may_be_rule && (strstr(line, "---") || strstr(line, "==="))) || text_after(line, "```");
+}
+
 bool sheet_read_line(struct reading *reading, char *line, struct error *error)
 {
     struct sheet *sheet = reading->state;
     if (strlen(line) > RECORD_VALUE_LIMIT)
         return error_set(error, "the line is longer than the limit of 1 MiB for a row");
-    /* The rule under a heading, as in Markdown. */
-    if (!line[strspn(line, "-=:|+ ")] && (strstr(line, "---") || strstr(line, "===")) &&
-        !sheet->is_in_quotes)
+    if (is_decoration(line) && !sheet->is_in_quotes)
         *line = '\0';
     if (!sheet->streaming) {
         strings_add(&reading->arena, &sheet->held,

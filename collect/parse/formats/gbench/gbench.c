@@ -91,7 +91,7 @@ const struct format gbench_format = {
     .name = "gbench",
     .signature = "^Benchmark +Time(?:\\(\\w+\\))? +CPU(?:\\(\\w+\\))? +Iterations"
                  "|^[A-Za-z_][^|\\n]*? [\\d.]+ (ns|us|ms|s) +[\\d.]+ \\1 {2,}\\d+(?: \\S|$)"
-                 "|^name,iterations,real_time,cpu_time,"
+                 "|" GBENCH_CSV_HEADING
                  "|\"mhz_per_cpu\"\\s*:|\"benchmarks\"\\s*:\\s*\\[\\s*\\{[^{}]*?\"time_unit\"\\s*:",
     .own_metric = "latency",
     .state_size = sizeof(struct gbench),

@@ -7,6 +7,9 @@
 
 #include "collect/parse/reading/reading.h"
 
+/* Also as a spreadsheet saves it again. The group is the delimiter. */
+#define GBENCH_CSV_HEADING "^\"?name\"?([,;\\t]) ?\"?iterations\"?\\g{-1} ?\"?real_time"
+
 /* The console and CSV say only by a name's ending what a report is. */
 enum report_kind { RAW, MEAN, MEDIAN, STDDEV, VARIATION, OTHER_STATISTIC, UNTOLD };
 
@@ -42,7 +45,7 @@ struct gbench {
     const char *executable;   /* that a banner may have begun with */
     const char *heading_unit; /* old tables name it there, and not in the rows */
     struct strings columns;   /* the counters that have columns; in CSV, all columns */
-    bool is_csv;
+    char delimiter;           /* of CSV, or 0 */
 };
 
 enum report_kind statistic_named(const char *name);

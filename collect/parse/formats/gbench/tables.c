@@ -78,13 +78,13 @@ static bool read_row(struct reading *reading, const struct pattern *row, const c
 #undef PART
 }
 
-static void begin_table(struct gbench *gbench, bool is_csv)
+static void begin_table(struct gbench *gbench, char delimiter)
 {
     gbench->process = NULL;
     gbench->next.has_heading = true;
     gbench->heading_unit = NULL;
     gbench->columns = (struct strings){0};
-    gbench->is_csv = is_csv;
+    gbench->delimiter = delimiter;
 }
 
 static void read_heading(struct reading *reading, char *line)
@@ -92,7 +92,7 @@ static void read_heading(struct reading *reading, char *line)
     struct gbench *gbench = reading->state;
     char *words[COUNTERS_LIMIT], *counters = strstr(line, " Iterations") + strlen(" Iterations");
     const char *unit = strstr(line, " Time(");
-    begin_table(gbench, false);
+    begin_table(gbench, '\0');
     if (unit) {
         unit += strlen(" Time(");
         gbench->heading_unit = arena_bytes(&reading->arena, unit, strcspn(unit, ")"));
@@ -142,11 +142,14 @@ static const char *cell_under(const struct gbench *gbench, const struct sheet_ro
 static bool read_csv_row(struct reading *reading, const char *line, struct error *error)
 {
     const struct gbench *gbench = reading->state;
-    struct sheet_row row = {.cells = sheet_split(&reading->scratch, line, ',')};
+    struct sheet_row row = {.cells = sheet_split(&reading->scratch, line, gbench->delimiter)};
     const char *name = cell_under(gbench, &row, "name"),
                *failed = cell_under(gbench, &row, "error_occurred");
+    if (row.cells.count && !*name)
+        return true;
     if (*failed)
-        return add_failure(reading, name, *failed == 't' ? STATUS_FAILED : STATUS_SKIPPED,
+        return add_failure(reading, name,
+                           tolower((unsigned char)*failed) == 't' ? STATUS_FAILED : STATUS_SKIPPED,
                            cell_under(gbench, &row, "error_message"), error);
     if (row.cells.count != gbench->columns.count)
         return error_set(error,
@@ -166,12 +169,14 @@ static bool read_csv_row(struct reading *reading, const char *line, struct error
                            ? cell_under(gbench, &row, "time_unit")
                            : "ns";
     FOR_EACH (column, &gbench->columns) {
-        double value;
+        const char *cell = cell_under(gbench, &row, *column);
+        bool has_comma = gbench->delimiter != ',' && strchr(cell, ',');
+        struct figure figure = figure_read(cell, has_comma ? DECIMAL_COMMA : DECIMAL_POINT);
         if (!TEXT_IS_ONE_OF(*column, "name", "iterations", "label") &&
-            number_parse(cell_under(gbench, &row, *column), &value))
+            figure.kind == FIGURE_NUMBER && !*figure.rest)
             report_count(reading, report, *column,
                          *unit && TEXT_IS_ONE_OF(*column, "real_time", "cpu_time") ? unit : NULL,
-                         value);
+                         figure.value);
     }
     return true;
 }
@@ -184,21 +189,41 @@ static struct pattern *matching_row(const struct gbench *gbench, const char *lin
     return pattern_search(row, line, strlen(line), 0) > 0 ? row : NULL;
 }
 
+/* The banner's lines have at most two commas. */
+static bool is_csv_row(const struct gbench *gbench, const char *line)
+{
+    size_t delimiters = 0;
+    for (const char *at = line; *at; at++)
+        delimiters += *at == gbench->delimiter;
+    return gbench->delimiter && (*line == '"' || delimiters > 2);
+}
+
+static bool read_csv_heading(struct reading *reading, const char *line, struct error *error)
+{
+    struct gbench *gbench = reading->state;
+    struct pattern *heading = pattern_compile(GBENCH_CSV_HEADING, error);
+    if (pattern_search(heading, line, strlen(line), 0) <= 0)
+        return false;
+    begin_table(gbench, *pattern_group_text(heading, 1, line, &reading->scratch));
+    gbench->columns = sheet_split(&reading->arena, line, gbench->delimiter);
+    return true;
+}
+
 bool gbench_read_line(struct reading *reading, char *line, struct error *error)
 {
     struct gbench *gbench = reading->state;
+    line += strspn(line, " ");
+    if (strlen(line) > LINE_LIMIT || read_csv_heading(reading, line, error))
+        return true;
+    if (is_csv_row(gbench, line))
+        return read_csv_row(reading, line, error);
     line = text_trim(line);
-    if (!*line || strlen(line) > LINE_LIMIT)
+    if (!*line)
         return true;
     char *failure = strstr(line, " ERROR OCCURRED: ");
     char *end = failure ? failure : strstr(line, " SKIPPED: ");
     const struct pattern *row = NULL;
-    if (text_after(line, "name,iterations,real_time,")) {
-        begin_table(gbench, true);
-        gbench->columns = sheet_split(&reading->arena, line, ',');
-    } else if (gbench->is_csv && (*line == '"' || strstr(line, ",,"))) {
-        return read_csv_row(reading, line, error);
-    } else if (text_after(line, "Benchmark ") && strstr(line, " Iterations")) {
+    if (text_after(line, "Benchmark ") && strstr(line, " Iterations")) {
         read_heading(reading, line);
     } else if (end) {
         *end = '\0';

@@ -298,10 +298,13 @@ static bool is_called_total(const struct layout *layout, const char *const *cell
 
 static bool lacks_key(const struct layout *layout, const char *const *cells)
 {
-    for (size_t i = 1; i < layout->sheet.headings.count; i++)
-        if (layout->columns[i].use >= USE_KEY && layout->columns[i].use <= USE_TARGET &&
-            (!cells[i] || !*cells[i]))
+    for (size_t i = 1; i < layout->sheet.headings.count; i++) {
+        const struct table_column *column = &layout->columns[i];
+        bool is_key = column->use >= USE_KEY && column->use <= USE_TARGET;
+        const char *cell = column->unit_at ? cells[column->unit_at - 1] : cells[i];
+        if ((is_key || column->unit_at) && (!cell || !*cell))
             return true;
+    }
     return false;
 }
 

@@ -345,7 +345,8 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
 }
 
 const struct format json_values_format = {.name = "json",
-                                          .signature = "\\A\\s*(?:\\{\\s*\"|\\[\\s*\\{)",
+                                          .signature =
+                                              "\\A\\s*(?:```\\w*\\s+)?(?:\\{\\s*\"|\\[\\s*\\{)",
                                           .is_generic = true,
                                           .matches_records = true,
                                           .state_size = sizeof(struct json_values),

@@ -167,8 +167,9 @@ static bool finish(struct reading *reading, struct error *error)
 
 const struct format keyvalue_format = {
     .name = "keyvalue",
-    .signature = "^ *[A-Za-z_][\\w .()/-]*[=:] *[-+]?[\\d.,]+(?:e[-+]?\\d+)? ?[\\pL%/]*(?:$| \\w+=)"
-                 "|^(?:\\w+: )?(?:\\w+=\\S+ +)+\\w+=[-+]?[\\d.]",
+    .signature =
+        "^ *[A-Za-z_][\\w .()/-]*[=:] *[-+]?[\\d.,]+(?:e[-+]?\\d+)? ?[\\pL%/]*(?: *$| \\w+=)"
+        "|^(?:\\w+: )?(?:\\w+=\\S+ +)+\\w+=[-+]?[\\d.]",
     .is_generic = true,
     .matches_tables = true,
     .state_size = sizeof(struct keyvalue),

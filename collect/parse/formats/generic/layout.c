@@ -130,9 +130,11 @@ static bool holds_units(const struct sheet_rows *rows, size_t column)
     return known && known >= others;
 }
 
-static bool is_measured(const struct table_column *column)
+static bool lacks_unit(const struct reading *reading, const struct table_column *column)
 {
-    return column->use == USE_METRIC && !name_is_given(column->meaning.metric);
+    const char *metric = column->meaning.metric;
+    bool has_own_unit = column->meaning.unit && !pairs_have(&reading->options.units, metric);
+    return column->use == USE_METRIC && !name_is_given(metric) && !has_own_unit;
 }
 
 /* Returns whether any metric takes its units from that column. */
@@ -143,13 +145,12 @@ static bool lend_units(struct reading *reading, struct layout *layout, size_t gi
     size_t width = layout->sheet.headings.count, measured = 0;
     bool any = false;
     for (size_t i = 0; i < width; i++)
-        measured += is_measured(&layout->columns[i]);
+        measured += lacks_unit(reading, &layout->columns[i]);
     for (size_t i = 0; i < width; i++) {
         struct table_column *column = &layout->columns[i];
         const char *metric = column->meaning.metric;
         bool is_only = measured == 1 || (to_nearest && i + 1 == giver);
-        bool has_own_unit = column->meaning.unit && !pairs_have(&reading->options.units, metric);
-        if (!is_measured(column) || has_own_unit || !may_guess_unit(reading, metric) ||
+        if (!lacks_unit(reading, column) || !may_guess_unit(reading, metric) ||
             !field_gives_unit(&reading->scratch, field, metric, is_only))
             continue;
         column->unit_at = giver + 1;

@@ -95,7 +95,8 @@ forms:
       time_mean: '^mean +([\d.]+ \S+)'
       time_stddev: '^std dev +([\d.]+ \S+)'
 
-  - each: '^(?:Benchmarking (?<id>.+?)(?:: Warming up for .*?|: Collecting \d+ samples .*?)?\s*)?(?<panic>thread ''.*panicked at .*(?:(?<=:)\n.*)?)'
+  # libtest names what failed, and shows its panic later.
+  - each: '^(?:Benchmarking (?<id>.+?)(?:: Warming up for .*?|: Collecting \d+ samples .*?)?\s*)?(?<!stdout ----\n|stdout ----\n\n)(?<panic>thread ''.*panicked at .*(?:(?<=:)\n.*)?)'
     benchmark: id
     failed: panic
   - each: '^test (?<id>.+?) +\.\.\. FAILED$'

@@ -5,6 +5,8 @@ recognise:
   - '^ *(?:read|write|trim|mixed): IOPS=\S+, BW='
   - '^[345];fio-\d'
 unique: true
+# As for an option that a job gives twice.
+repeats_names: true
 
 forms:
   - input: json

@@ -24,12 +24,16 @@ metrics:
       better: higher
       # Go's other figures may follow the unit, after a tab.
       unit: {path: unit, regex: '\A[^\t]+'}
+      # Named by the unit, since that may change in the course of a history.
       name:
-        - {path: unit, regex: '\A(?:[pnuµμm]?s|sec|secs|(?:milli|micro|nano)?seconds?)(?:/(?:op|ops|iter))?(?:\t|\z)', text: time}
-        - {path: unit, regex: &rate '\A[^\t]*/(?:[numµ]?s|sec|second|min)(?:\t.*)?\z', text: throughput}
+        - {path: unit, regex: '\A(?:[pnuµμm]?s|secs?|(?:milli|micro|nano)?seconds?)(?:/(?:ops?|iter))?(?:\t|\z)', text: time}
+        - {path: unit, regex: '\A(?:ops?|iter|req|requests|items)/(?:[numµ]?s|sec|second|min)(?:\t|\z)', text: throughput}
+        - {path: unit, regex: '\A(?:[kKMGT]i?)?B/(?:s|sec)(?:\t|\z)', text: bandwidth}
+        - {path: unit, regex: '\A(?:(?:[kKMGT]i?)?B|[bB]ytes)(?:/op)?(?:\t|\z)', text: size}
+        - {path: unit, regex: '\A[^\t]+'}
         - {text: value}
     - {<<: *value, where: {^.tool: customSmallerIsBetter}, better: lower}
-    - {<<: *value, where: {unit: *rate}}
+    - {<<: *value, where: {unit: '[^\t]*/(?:[numµ]?s|sec|second|min)(?:\t.*)?'}}
     - {<<: *value, where: {}, better: lower}
 details:
   bytes_per_op: {path: unit, regex: '\t *([\d.]+) B/op', unit: B}

@@ -28,6 +28,14 @@ details:
   latency_p75: {regex: '^ *75(?:\.000)?% +(\S+)', match: first}
   latency_p90: {regex: '^ *90(?:\.000)?% +(\S+)', match: first}
   latency_p999: {regex: '^ *99\.900% +(\S+)', match: first}
+  # wrk2's spectrum of percentiles, without the uncorrected one.
+  latency:
+    - &spectrum
+      regex: '^ *([\d.]+) +[01]\.\d+ +(?<count>\d+) +(?:[\d.]+|inf)$(?=[\s\S]*Uncorrected)'
+      match: samples
+      cumulative: true
+      unit: ms
+    - {<<: *spectrum, regex: '^ *([\d.]+) +[01]\.\d+ +(?<count>\d+) +(?:[\d.]+|inf)$'}
   requests: {regex: '^ *(\d+) requests in ', better: higher}
   # wrk prints these lines only if there were errors.
   error_responses:

@@ -66,6 +66,8 @@ reads() {
     gives '.metrics | [.throughput, .bandwidth, .latency_mean, .latency_p50, .latency_p99, .latency_max]' \
         '[4000, 3145728, 0.0005, 0.0004, 0.012, 1.5]'
     means bandwidth B/s higher
+    fixture wrk/report | sed '/99%/a\ 0.400 0.500000 20000 2.00\n 12.000 1.000000 40000 inf\nUncorrected\n 0.100 1.000000 40000 inf' | imports
+    gives '.distributions[0] | [.values, .counts]' '[[0.0004, 0.012], [20000, 20000]]'
     fixture wrk/report | sed '/requests in/a\  Non-2xx or 3xx responses: 4000' | imports
     gives '[.status, .metrics.error_responses]' '["ok", 4000]'
     contains "$(cat said)" 'warning: input: some requests failed'
@@ -213,8 +215,8 @@ reads() {
     reads github-action-benchmark/data.js
     # shellcheck disable=SC2016 # a variable of jq
     gives 'select(.benchmark) | (.metrics | keys_unsorted[0]) as $m | [.args.suite, $m, .metrics[$m], .units[$m].better]' \
-        '[null, "time", 2.5e-7, "lower"]' '[null, "value", 2, "lower"]' '["Web", "throughput", 1200, "higher"]' \
-        '["Web", "value", 97, "higher"]'
+        '[null, "time", 2.5e-7, "lower"]' '[null, "allocs/op", 2, "lower"]' '["Web", "throughput", 1200, "higher"]' \
+        '["Web", "points", 97, "higher"]'
 }
 
 # data_js FIRST LAST: a commit each day, measured in reverse. The eleventh doubles the time.

@@ -73,6 +73,8 @@ const struct known_key format_keys[] = {
     {"wraps", SHAPE_TEXT, "whether it surrounds other programs' output", NULL, SWITCH},
     {"ignore", SHAPE_TEXT, "a regular expression for what to remove from each line of text"},
     {"json_after", SHAPE_TEXT, "text that may stand before a JSON document on its line"},
+    {"repeats_names", SHAPE_TEXT, "whether JSON may have a name twice; the last counts", NULL,
+     SWITCH},
     {"forms", SHAPE_EITHER, "the kinds of output; the keys beside it are defaults", form_keys},
     {.inner = form_keys},
 };

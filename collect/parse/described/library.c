@@ -75,6 +75,7 @@ static struct format *compile(struct arena *arena, const char *text, const char 
         .name = arena_text(arena, path_name(path)),
         .signature = signature,
         .version = hash_text(arena, hash_bytes(content, strlen(content)), VERSION_LENGTH),
+        .repeats_names = node_is_true(node_get(root, "repeats_names")),
         .json_after = node_is_empty(lead) ? NULL : lead->text};
     described_format_equip(described);
     return &described->format;

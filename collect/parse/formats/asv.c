@@ -214,6 +214,7 @@ static bool read_json(struct reading *reading, struct json_object *document, str
     }
     if (!commit.hash || !*commit.hash || !results)
         return error_set(error, "the JSON lacks the \"commit_hash\" or the \"results\" of asv");
+    reading->is_companion |= !json_first_member(results);
     reading_add_commit(reading, &commit, NULL);
     reading_forget_entries(reading);
 

@@ -16,6 +16,7 @@ void reading_start(struct reading *reading)
     reading->state = arena_new(&reading->arena, 1, reading->format->state_size);
     reading->run = run_blank();
     reading->parser.allow_non_finite = true;
+    reading->parser.allow_repeats = reading->format->repeats_names;
     reading->test_command = NULL;
     reading_forget_conditions(reading);
 }

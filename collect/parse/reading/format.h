@@ -42,6 +42,7 @@ struct format {
     bool is_generic;      /* it fits any program, so it is tried last and guesses at meanings */
     bool matches_tables;  /* a table may fit the signature, so --keys and --columns win */
     bool matches_records; /* run records fit the signature, and are refused unless --as asks */
+    bool repeats_names;   /* its JSON may have a name twice, and then the last counts */
     bool is_history;      /* its file is rewritten as it grows, so commit and date identify a run */
     enum benchmark_names benchmark_names;
     const char *json_after; /* text that may stand before a JSON document; or NULL */

@@ -222,7 +222,7 @@ struct json_object *json_parse(struct json_parser *parser, const char *text, siz
         length = parser->widened.length;
     }
     struct json_object *value = tokenise(parser, text, length, error);
-    if (!value || count_names(value) == survey.names)
+    if (!value || parser->allow_repeats || count_names(value) == survey.names)
         return value;
     json_object_put(value);
     report_duplicate(parser, text, text + length, error);

@@ -14,6 +14,7 @@ enum { JSON_DEPTH_LIMIT = 64 };
 /* A zeroed parser is ready. It serves any number of documents, on one thread. */
 struct json_parser {
     bool allow_non_finite; /* take the bare NaN and Infinity that other tools write */
+    bool allow_repeats;    /* of a name that stands twice, take the last value */
     size_t error_line;     /* after a failure: where in the text, from 1 */
     struct json_tokener *tokener;
     struct strbuf widened;

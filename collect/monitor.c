@@ -30,6 +30,7 @@ struct watch {
     struct sink *sink;
     struct run run;
     struct arena scratch;
+    struct names figures; /* all that were ever stored */
     bool stored, faulty;
     double next_line;
 };
@@ -57,6 +58,17 @@ static void show_values(struct watch *watch, const struct results *results, doub
     strbuf_release(&line);
 }
 
+/* What a source gave before it failed would pass for a figure of the whole duration. */
+static void remove_stale_figures(struct watch *watch, struct amendment *amendment)
+{
+    const struct metrics *present = &amendment->results.metrics;
+    for (size_t i = 0; i < watch->figures.count; i++)
+        if (!metrics_find(present, watch->figures.items[i].text))
+            strings_add(&watch->scratch, &amendment->removes, watch->figures.items[i].text);
+    FOR_EACH (metric, present)
+        names_add(&watch->figures, metric->name);
+}
+
 /* The first stretch is the run, and each later one amends it. */
 static bool store_stretch(struct watch *watch, double age, struct error *error)
 {
@@ -69,6 +81,7 @@ static bool store_stretch(struct watch *watch, double age, struct error *error)
     watch->faulty = monitors_have_failed(watch->monitors);
     struct amendment amendment = {record_new_id(&watch->scratch), run.id,
                                   .has_rows = run.results.rows.count > 0, .results = run.results};
+    remove_stale_figures(watch, &amendment);
     bool done = watch->stored ? sink_add_amendment(watch->sink, &amendment, error)
                               : sink_add_run(watch->sink, &run, error);
     watch->stored = true;
@@ -140,6 +153,9 @@ static int monitor(const struct invocation *invocation, struct error *error)
     monitor_request_expect(arena, &request, request.visible_gpus, getenv("CUDA_DEVICE_ORDER"));
     if (!check_request(flags, error) || !monitor_request_check(&request, error))
         return EXIT_NOT_DONE;
+    FOR_EACH (device, &request.devices)
+        if (!monitor_request_watches(&request, *device))
+            message_warning("%s", monitor_idle_device_warning(arena, *device));
     if (flags->dry_run)
         return print_plan(arena, &request, error) ? EXIT_DONE : EXIT_NOT_DONE;
 
@@ -168,6 +184,7 @@ static int monitor(const struct invocation *invocation, struct error *error)
     done =
         (!watch.sink || sink_close(watch.sink, !interrupt_signal(), done ? error : &later)) && done;
     arena_release(&watch.scratch);
+    names_release(&watch.figures);
     if (done && !flags->quiet && !text_equal(flags->store, "-"))
         message_note("stored as \"%s\"; try `pb-report plot %s --kind timeline`", flags->benchmark,
                      store_file_name());

@@ -60,8 +60,9 @@ static int run(const struct invocation *invocation, struct error *error)
         *list_add(arena, &request.observers) = junit_observer(flags->junit);
     if (flags->commits.revisions.count)
         return commits_run(&request, &flags->commits, error);
-    return flags->slurm.options ? slurm_run(&request, &flags->slurm, error)
-                                : runner_run(&request, error);
+    if (flags->slurm.options)
+        return slurm_run(&request, &flags->slurm, error);
+    return slurm_check_undisturbed(&request, error) ? runner_run(&request, error) : EXIT_NOT_DONE;
 }
 
 #define AT(member) offsetof(struct run_flags, member)
@@ -77,6 +78,8 @@ static const struct flag test_flags[] = {
     {"shards", 0, FLAG_COUNT, AT(slurm.shards), "N", "the most tasks of that array (default 16)"},
     {"detach", 0, FLAG_SWITCH, AT(slurm.detach), NULL,
      "submit it and return; the same command without this attaches"},
+    {"campaign-copy", 0, FLAG_TEXT, AT(campaign.copy), "FILE",
+     "take the campaign's text from this copy of its file, as a shard does"},
     {0},
 };
 

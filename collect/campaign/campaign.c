@@ -4,6 +4,7 @@
 
 #include "collect/campaign/keys.h"
 #include "collect/campaign/pairings.h"
+#include "collect/probe/monitors/monitors.h"
 #include "store/lib/base/hash.h"
 #include "store/lib/base/names.h"
 #include "store/lib/notation/number.h"
@@ -15,10 +16,11 @@
 static const struct document_kind campaign_kind = {
     .noun = "campaign", .how_to_start = "`pb-collect init` writes one to start from"};
 
-static struct node *read_file(struct arena *arena, struct campaign *campaign, struct error *error)
+static struct node *read_file(struct arena *arena, struct campaign *campaign, const char *copy,
+                              struct error *error)
 {
     struct strbuf text = {0};
-    bool done = file_read_text(campaign->path, DOCUMENT_SIZE_LIMIT, &text, error);
+    bool done = file_read_text(copy ? copy : campaign->path, DOCUMENT_SIZE_LIMIT, &text, error);
     if (done && strlen(text.text) != text.length)
         done = error_set(error,
                          "%s is not text, so it is no campaign; put a command to measure after --",
@@ -51,7 +53,7 @@ static struct node *read_top(const struct invocation *invocation,
     else if (!invocation->before_dashes)
         return flags_campaign(invocation->arena, flags, operands, error);
     else if ((campaign->path = operands->items[0]))
-        return read_file(invocation->arena, campaign, error);
+        return read_file(invocation->arena, campaign, flags->copy, error);
     return NULL;
 }
 
@@ -96,6 +98,22 @@ static void keep_shard(struct campaign *campaign)
     campaign->pairings.count = pairings;
 }
 
+/* A device that is named for all benchmarks may be meant for the monitors of only some. */
+static void warn_of_idle_devices(struct arena *arena, struct campaign *campaign)
+{
+    struct strings named = {0}, watched = {0};
+    FOR_EACH (pairing, &campaign->pairings) {
+        const struct settings *settings = &pairing->settings;
+        struct monitor_request request = {.modes = settings->monitor, .devices = settings->devices};
+        FOR_EACH (device, &request.devices)
+            strings_add_once(arena, monitor_request_watches(&request, *device) ? &watched : &named,
+                             *device);
+    }
+    FOR_EACH (device, &named)
+        if (!strings_contain(&watched, *device))
+            strings_add(arena, &campaign->warnings, monitor_idle_device_warning(arena, *device));
+}
+
 struct campaign *campaign_load(const struct invocation *invocation,
                                const struct campaign_flags *flags, struct error *error)
 {
@@ -130,6 +148,7 @@ struct campaign *campaign_load(const struct invocation *invocation,
         strings_add(arena, &campaign->where, filter_text(arena, "benchmark", &flags->benchmarks));
     if (!pairings_read(arena, top, flags, campaign, error))
         return NULL;
+    warn_of_idle_devices(arena, campaign);
     if (campaign->shards)
         keep_shard(campaign);
     FOR_EACH (pairing, &campaign->pairings) {

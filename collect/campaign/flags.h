@@ -17,6 +17,8 @@ struct campaign_flags {
     struct strings events, monitor, device;
     bool pss, stop_at_exit;
     const char *setup, *before_run, *after_run, *teardown;
+
+    const char *copy; /* a file to read in place of the campaign's own; no group fills it */
 };
 
 /* Give each group the offset of one struct campaign_flags. Only the first is needed. */

@@ -272,6 +272,10 @@ static bool read_probes(const struct layers *layers, struct settings *settings)
     struct node *events = layers_get(layers, "events"), *monitor = layers_get(layers, "monitor");
     settings->pss = node_is_true(layers_get(layers, "pss"));
     settings->stop_at_exit = node_is_true(layers_get(layers, "stop_at_exit"));
+    if (settings->pss && layers_get(layers, "launcher"))
+        strings_add_once(layers->arena, layers->warnings,
+                         "pss has no effect under a launcher, whose ranks are not sampled; those "
+                         "runs go without tree_peak_pss");
     if (!layers_constants(layers, events, &settings->events) ||
         !layers_constants(layers, monitor, &settings->monitor) ||
         !layers_constants(layers, layers_get(layers, "device"), &settings->devices) ||
@@ -308,6 +312,8 @@ bool settings_read(const struct layers *layers)
     struct settings *settings = &layers->pairing->settings;
     settings->runs = layers->pairing->benchmark->test ? 1 : USUAL_RUNS;
     settings->warmup = layers->pairing->benchmark->test ? 0 : USUAL_WARMUP;
+    if (layers->pairing->benchmark->test)
+        suite_warn_of_overruled(layers);
     return read_command(layers, settings) && read_start(layers, settings) &&
            layers_count(layers, layers_get(layers, "runs"), 1, &settings->runs) &&
            layers_count(layers, layers_get(layers, "warmup"), 0, &settings->warmup) &&

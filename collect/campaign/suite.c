@@ -163,6 +163,33 @@ bool suite_read(const struct layers *layers, const struct node *node, const char
            (suite->count || node_error(node, layers->error, "%s lists no test", list));
 }
 
+static bool is_set_for_target(const struct layers *layers, const char *variable)
+{
+    for (size_t layer = 0; layer < LAYER_BENCHMARK; layer++)
+        if (node_get(node_get(layers->maps[layer], "env"), variable))
+            return true;
+    return false;
+}
+
+void suite_warn_of_overruled(const struct layers *layers)
+{
+    const struct suite_test *test = layers->pairing->benchmark->test;
+    struct arena *arena = layers->arena;
+    FOR_EACH (set, &test->environment_sets) {
+        struct strings words = {0};
+        struct error checked_before;
+        words_split(arena, *set, &words, NULL, &checked_before);
+        for (size_t i = 0; i < words.count; i += 2)
+            if (is_set_for_target(layers, words.items[i]))
+                strings_add_once(
+                    arena, layers->warnings,
+                    arena_format(arena,
+                                 "%s.env sets %s, so on those lines the value from a target or "
+                                 "--env has no effect; set it in only one place",
+                                 test->program, words.items[i]));
+    }
+}
+
 void suite_fill(struct arena *arena, const struct pairs *args, struct settings *settings)
 {
     const char *arguments = pairs_get(args, "test_args"),

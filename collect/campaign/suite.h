@@ -23,6 +23,8 @@ struct suite {
 
 bool suite_read(const struct layers *layers, const struct node *node, const char *folder,
                 bool include_skipped, struct suite *suite);
+/* Warns where the pairing's test sets a variable that its target or a flag sets too. */
+void suite_warn_of_overruled(const struct layers *layers);
 /* Adds what the point's test_args and test_env say to its filled settings. */
 void suite_fill(struct arena *arena, const struct pairs *args, struct settings *settings);
 

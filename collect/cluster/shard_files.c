@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,6 +13,8 @@
 #include "store/lib/system/lines.h"
 #include "store/lib/system/path.h"
 
+enum { TEXT_LIMIT = 64 * 1024 * 1024 };
+
 bool shard_files_write_job(const char *folder, const char *job, size_t shards, struct error *error)
 {
     SCOPED(arena) arena = {0};
@@ -21,17 +22,17 @@ bool shard_files_write_job(const char *folder, const char *job, size_t shards, s
     return file_replace(path_join(&arena, folder, "job"), text, strlen(text), error);
 }
 
-static char *job_text(struct arena *arena, const char *folder)
+char *shard_files_text(struct arena *arena, const char *folder, const char *name)
 {
     struct strbuf text = {0};
     struct error absent;
-    file_read(path_join(arena, folder, "job"), PATH_MAX, &text, &absent);
+    file_read(path_join(arena, folder, name), TEXT_LIMIT, &text, &absent);
     return strbuf_finish(&text, arena);
 }
 
 const char *shard_files_read_job(struct arena *arena, const char *folder)
 {
-    char *text = job_text(arena, folder);
+    char *text = shard_files_text(arena, folder, "job");
     return *text ? strsep(&text, "\n") : NULL;
 }
 
@@ -102,9 +103,22 @@ size_t shard_files_count_writers(const char *folder)
 size_t shard_files_count_unended(const char *folder)
 {
     SCOPED(arena) arena = {0};
-    size_t shards = strtoul(strchrnul(job_text(&arena, folder), '\n'), NULL, 10);
+    size_t shards = strtoul(strchrnul(shard_files_text(&arena, folder, "job"), '\n'), NULL, 10);
     size_t ended = files_ending(&arena, folder, ".ended").count;
     return shards > ended ? shards - ended : 0;
+}
+
+const char *shard_files_last_words(struct arena *arena, const char *folder)
+{
+    struct strings logs = files_ending(arena, folder, ".log");
+    FOR_EACH (path, &logs) {
+        const char *text = text_trim(shard_files_text(arena, folder, path_name(*path)));
+        const char *last_break = strrchr(text, '\n');
+        const char *line = last_break ? last_break + 1 : text;
+        if (strstr(line, "error: "))
+            return arena_format(arena, "%s: %.500s", *path, line);
+    }
+    return NULL;
 }
 
 static void remove_unless_guarded(const char *path)
@@ -112,6 +126,12 @@ static void remove_unless_guarded(const char *path)
     struct error guarded;
     if (guard_check(path, &guarded))
         unlink(path);
+}
+
+void shard_files_close_submission(const char *folder)
+{
+    SCOPED(arena) arena = {0};
+    remove_unless_guarded(path_join(&arena, folder, SUBMISSION_FILE));
 }
 
 static void remove_finished_files(struct arena *arena, const char *folder)
@@ -152,5 +172,6 @@ bool shard_files_remove(const char *folder)
     remove_finished_files(&arena, folder);
     remove_unless_guarded(path_join(&arena, folder, "shard.sh"));
     remove_unless_guarded(path_join(&arena, folder, "counted"));
+    shard_files_close_submission(folder);
     return rmdir(folder) == 0;
 }

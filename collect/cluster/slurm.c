@@ -9,6 +9,7 @@
 #include "collect/client/store_file.h"
 #include "collect/cluster/queue.h"
 #include "collect/cluster/shard_files.h"
+#include "collect/cluster/submission.h"
 #include "collect/process/interrupt.h"
 #include "store/lib/exchange/spool.h"
 #include "store/lib/system/message.h"
@@ -83,6 +84,7 @@ static bool gather_and_tidy(struct array *array, struct error *error)
         return false;
     if (is_queued || !array->job)
         return true;
+    shard_files_close_submission(array->folder);
     if (unended)
         message_note("%zu shard%s of the job array %s left the queue without ending properly, so "
                      "%s stays; all runs in it are stored",
@@ -116,7 +118,7 @@ static bool submit(struct array *array, struct error *error)
         return false;
     array->earlier_runs = shard_files_count_runs(array->folder);
     const char *script = slurm_write_script(array->request, array->folder, shards, error);
-    if (!script)
+    if (!script || !submission_write(array->request, array->folder, error))
         return false;
     struct strbuf log = {0};
     strbuf_add_replacing(&log, array->folder, "%", "%%");
@@ -184,6 +186,15 @@ static bool follow(struct array *array, uint64_t missing, struct error *error)
     return true;
 }
 
+static void explain_shortfall(struct array *array, uint64_t missing)
+{
+    if (shard_files_count_runs(array->folder) - array->earlier_runs >= missing)
+        return;
+    const char *last_words = shard_files_last_words(array->arena, array->folder);
+    if (last_words)
+        message_note("a shard's log ends with an error; %s", last_words);
+}
+
 static enum runner_ending have_runs_made(struct array *array, uint64_t missing, struct error *error)
 {
     if (array->job)
@@ -202,6 +213,8 @@ static enum runner_ending have_runs_made(struct array *array, uint64_t missing, 
             array->job);
         return RUNNER_DETACHED;
     }
+    if (!interrupt_signal())
+        explain_shortfall(array, missing);
     return gather_and_tidy(array, error) ? RUNNER_FINISHED : RUNNER_FAILED;
 }
 
@@ -214,8 +227,47 @@ static bool read_flags(struct array *array, struct error *error)
         return error_set(
             error, "--slurm needs a store, makes its own shards, and takes --shards from 1 to %d",
             SHARDS_LIMIT);
-    return words_split(array->arena, flags->options, &array->options, NULL, error) ||
-           error_prefix(error, "--slurm: ");
+    if (!words_split(array->arena, flags->options, &array->options, NULL, error))
+        return error_prefix(error, "--slurm: ");
+    FOR_EACH (option, &array->options)
+        if (text_after(*option, "--chdir") || text_after(*option, "-D"))
+            message_warning("--slurm: %s does not move the commands, which run where they would "
+                            "without Slurm; to move them, set cwd in the campaign",
+                            *option);
+    return true;
+}
+
+static bool has_new_goal(const struct runner_flags *flags, struct likeness likeness)
+{
+    return (flags->fresh || flags->more > 0) && !likeness.same_goal;
+}
+
+/* The array that is under way goes on as it was submitted, so nothing may disturb it. */
+static void join_queued_array(struct array *array, struct likeness likeness)
+{
+    struct request *request = array->request;
+    bool is_edited = request->campaign->text && !likeness.same_text;
+    if (likeness.exists &&
+        (is_edited || !likeness.same_work || has_new_goal(&request->flags, likeness)))
+        message_warning("the job array %s was submitted with another %s, and measures what was "
+                        "asked for then; this only gathers its runs, so run it again afterwards",
+                        array->job, is_edited ? "text of the campaign file" : "command");
+    request->is_set_up = true;
+    request->flags.fresh = false;
+}
+
+/* The command that submitted the array has come back for its runs, which have met its goal. */
+static void conclude_ended_array(struct array *array, const char *job)
+{
+    struct runner_flags *flags = &array->request->flags;
+    array->request->is_set_up = true;
+    if (!flags->fresh && flags->more <= 0)
+        return;
+    message_note("the job array %s has ended, and its runs are gathered; from now on, %s would "
+                 "submit another",
+                 job, flags->fresh ? "--fresh" : "--more");
+    flags->fresh = false;
+    flags->more = flags->more > 0 ? 0 : flags->more;
 }
 
 static bool take_over_earlier_array(struct array *array, struct error *error)
@@ -226,21 +278,59 @@ static bool take_over_earlier_array(struct array *array, struct error *error)
         return error_set(
             error,
             "--slurm: sbatch or squeue is not in the PATH; run this on a node of the cluster");
-    array->job = shard_files_read_job(arena, array->folder);
+    const char *job = array->job = shard_files_read_job(arena, array->folder);
+    struct likeness likeness = submission_compare(array->request, array->folder);
     if (!gather_and_tidy(array, error))
         return false;
     array->earlier_runs = shard_files_count_runs(array->folder);
-    /* The array that is under way was the fresh start. */
-    array->request->flags.fresh &= !array->job;
+    if (array->job)
+        join_queued_array(array, likeness);
+    else if (job && likeness.same_work && !has_new_goal(&array->request->flags, likeness))
+        conclude_ended_array(array, job);
     return true;
+}
+
+static const char *folder_of(const struct request *request)
+{
+    struct arena *arena = request->invocation->arena;
+    return path_absolute(arena, arena_format(arena, "%s.slurm", request->flags.store));
+}
+
+static bool has_setup_or_teardown(const struct campaign *campaign)
+{
+    FOR_EACH (pairing, &campaign->pairings)
+        if (pairing->settings.hooks[HOOK_SETUP].command.words.count ||
+            pairing->settings.hooks[HOOK_TEARDOWN].command.words.count)
+            return true;
+    return campaign->source != NULL;
+}
+
+bool slurm_check_undisturbed(const struct request *request, struct error *error)
+{
+    if (request->flags.dry_run || request->flags.no_setup ||
+        !has_setup_or_teardown(request->campaign))
+        return true;
+    const char *folder = folder_of(request);
+    const char *job = shard_files_read_job(request->invocation->arena, folder);
+    struct likeness likeness = submission_compare(request, folder);
+    if (!job || !(likeness.same_work || likeness.same_text))
+        return true;
+    size_t tasks = 0;
+    struct error unanswered;
+    queue_count(job, &tasks, &unanswered);
+    return (!tasks && !shard_files_count_writers(folder)) ||
+           error_set(error,
+                     "the job array %s is measuring this campaign, and setup or teardown would "
+                     "disturb it; attach to it with --slurm, or add --no-setup",
+                     job);
 }
 
 int slurm_run(struct request *request, const struct slurm_flags *flags, struct error *error)
 {
-    struct arena *arena = request->invocation->arena;
-    struct array array = {
-        request, *flags, arena,
-        path_absolute(arena, arena_format(arena, "%s.slurm", request->flags.store))};
+    struct array array = {.request = request,
+                          .flags = *flags,
+                          .arena = request->invocation->arena,
+                          .folder = folder_of(request)};
     request->elsewhere = true;
     if (!read_flags(&array, error))
         return EXIT_NOT_DONE;
@@ -255,5 +345,7 @@ int slurm_run(struct request *request, const struct slurm_flags *flags, struct e
     enum runner_ending ending = plan ? have_runs_made(&array, plan->total, error) : RUNNER_FAILED;
     if (ending == RUNNER_FINISHED && !runner_count_again(runner, error))
         ending = RUNNER_FAILED;
+    if (array.job)
+        runner_put_off_teardown(runner);
     return runner_end(runner, ending, error);
 }

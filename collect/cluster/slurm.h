@@ -12,6 +12,8 @@ struct slurm_flags {
 
 /* As runner_run. What earlier shards have left is taken in first. */
 int slurm_run(struct request *request, const struct slurm_flags *flags, struct error *error);
+/* For a batch without --slurm: refuses to set up or tear down under the campaign's live array. */
+bool slurm_check_undisturbed(const struct request *request, struct error *error);
 
 /* Writes each task's script, and the tally that it starts from. Returns its path, or NULL. */
 const char *slurm_write_script(const struct request *request, const char *folder, size_t shards,

@@ -96,6 +96,8 @@ static bool add_code(struct taking *taking, struct start start, int depth)
     }
     *list_add(arena, &taking->starts) = start;
     struct pairs libraries = libraries_linked(arena, &start.environment, &start.file);
+    if (start.environment.job->launcher)
+        job_warn_of_foreign_mpi(arena, start.environment.job, start.file.path, &libraries);
     FOR_EACH (library, &libraries)
         if (library->value && !add_contents(taking, library->value, true))
             return false;

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "collect/fingerprint/loader/libraries.h"
+#include "collect/fingerprint/possible.h"
+#include "store/lib/base/names.h"
 #include "store/lib/system/message.h"
 
 static bool check_cpus(const struct job *job, struct error *error)
@@ -24,20 +26,28 @@ static bool check_cpus(const struct job *job, struct error *error)
                      job->cpus, sysconf(_SC_NPROCESSORS_CONF) - 1);
 }
 
-/* Such a program runs as so many single ranks, and exits with 0. */
-static void warn_of_foreign_mpi(struct arena *arena, const struct job *job, const char *program)
+void job_warn_of_foreign_mpi(struct arena *arena, const struct job *job, const char *program,
+                             const struct pairs *libraries)
 {
-    static bool warned;
-    const char *foreign = launcher_kind(job->launcher->kind)->foreign_library;
-    struct executable file = executable_read(arena, program);
-    struct environment environment = {.job = job};
-    struct pairs libraries = libraries_linked(arena, &environment, &file);
-    for (size_t i = 0; foreign && !warned && i < libraries.count; i++) {
-        warned = text_after(libraries.items[i].name, foreign);
-        if (warned)
-            message_warning("%s links %s, which is another MPI than the launcher %s's, so each "
-                            "process may take itself for rank 0 of 1; use that MPI's own launcher",
-                            program, libraries.items[i].name, job->launcher->name);
+    static struct names warned;
+    FOR_EACH (library, libraries) {
+        const char *name = job->launcher->name;
+        const char *remedy = launcher_remedy_for(job->launcher, &job->env, library->name);
+        if (remedy && names_insert(&warned, arena_format(arena, "%s %s", name, library->name)))
+            message_warning("%s links %s, so under the launcher %s each process may take itself "
+                            "for rank 0 of 1; %s",
+                            program, library->name, name, remedy);
+    }
+}
+
+/* A wrapper of the user's own may start any program that the command names. */
+static void look_at_mentioned(struct arena *arena, const struct job *job)
+{
+    struct strings paths = programs_mentioned(arena, job);
+    FOR_EACH (path, &paths) {
+        struct executable file = executable_read(arena, *path);
+        struct pairs libraries = libraries_linked(arena, &(struct environment){.job = job}, &file);
+        job_warn_of_foreign_mpi(arena, job, *path, &libraries);
     }
 }
 
@@ -64,6 +74,6 @@ bool job_check(struct arena *arena, const struct job *job, bool hooks_may_prepar
         !job_need_program(arena, job, file.interpreter, error))
         return error_prefix(error, "the first line of %s names an interpreter, but ", program);
     if (launcher)
-        warn_of_foreign_mpi(arena, job, program);
+        look_at_mentioned(arena, job);
     return true;
 }

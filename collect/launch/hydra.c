@@ -23,10 +23,21 @@ static bool add_variable(struct arena *arena, const struct pair *variable, struc
     return true;
 }
 
+static const char *remedy_for(enum mpi mpi, const struct launcher *launcher,
+                              const struct pairs *env)
+{
+    (void)launcher;
+    (void)env;
+    return mpi == MPI_MPICH ? NULL : "that is another MPI than Hydra's, so use the kind mpirun";
+}
+
+static const char *const own_variables[] = {"HYDRA_", "MPIEXEC_", "I_MPI_", NULL};
+
 const struct launcher_kind hydra_kind = {
     .name = "hydra",
     .programs = "mpiexec.hydra,nvshmrun",
-    .foreign_library = "libmpi.so.40",
+    .own_variables = own_variables,
+    .remedy_for = remedy_for,
     .add_options = add_options,
     .add_variable = add_variable,
 };

@@ -39,6 +39,42 @@ bool launcher_check(const struct launcher *launcher, struct error *error)
     return true;
 }
 
+bool launcher_reads(const struct launcher *launcher, const char *variable)
+{
+    for (const char *const *start = launcher_kind(launcher->kind)->own_variables; *start; start++)
+        if (text_after(variable, *start))
+            return true;
+    return false;
+}
+
+static bool has_binding_variable(const struct launcher *launcher, const struct pairs *env)
+{
+    FOR_EACH (variable, env)
+        if (launcher_reads(launcher, variable->name) && strcasestr(variable->name, "bind"))
+            return true;
+    return false;
+}
+
+bool launcher_is_told_to_bind(const struct launcher *launcher, const struct pairs *env)
+{
+    FOR_EACH (option, &launcher->options)
+        if (strstr(*option, "bind"))
+            return true;
+    return launcher->bind || has_binding_variable(launcher, &launcher->env) ||
+           has_binding_variable(launcher, env);
+}
+
+const char *launcher_remedy_for(const struct launcher *launcher, const struct pairs *env,
+                                const char *library)
+{
+    const struct launcher_kind *kind = launcher_kind(launcher->kind);
+    if (text_after(library, "libmpi.so.40"))
+        return kind->remedy_for(MPI_OPEN_MPI, launcher, env);
+    if (text_after(library, "libmpich.so") || text_after(library, "libmpi.so.12"))
+        return kind->remedy_for(MPI_MPICH, launcher, env);
+    return NULL;
+}
+
 struct pairs launcher_add_words(struct arena *arena, const struct launcher *launcher,
                                 const struct pairs *env, struct strings *words)
 {

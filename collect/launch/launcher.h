@@ -20,17 +20,23 @@ struct launcher {
     struct pairs env;        /* for the launcher and its ranks */
 };
 
+/* MPICH stands for its offspring too, such as Intel's MPI and MVAPICH. */
+enum mpi { MPI_OPEN_MPI, MPI_MPICH };
+
 struct launcher_kind {
     const char *name;
-    const char *programs;        /* the usual ones, best first, parted by commas */
-    const char *foreign_library; /* starts the name of another kind's MPI library; or NULL */
-    bool prepends_paths;         /* puts its own folders ahead of the ranks' search paths */
+    const char *programs;             /* the usual ones, best first, parted by commas */
+    const char *const *own_variables; /* how the names of those that it reads start; NULL ends it */
+    bool prepends_paths;              /* puts its own folders ahead of the ranks' search paths */
     /* Adds the words after the program, up to the variables. */
     void (*add_options)(struct arena *arena, const struct launcher *launcher,
                         struct strings *words);
     /* Adds the flag that gives the ranks a variable, or returns false if none would. May be NULL.
      */
     bool (*add_variable)(struct arena *arena, const struct pair *variable, struct strings *words);
+    /* What to do if it cannot join this MPI's processes into one job, or else NULL. */
+    const char *(*remedy_for)(enum mpi mpi, const struct launcher *launcher,
+                              const struct pairs *env);
 };
 
 extern const struct launcher_kind mpirun_kind, oshrun_kind, hydra_kind, srun_kind;
@@ -39,6 +45,14 @@ extern const struct launcher_kind mpirun_kind, oshrun_kind, hydra_kind, srun_kin
 const struct launcher_kind *launcher_kind(const char *name);
 /* Checks the kind and the hosts. Looks at no file. */
 bool launcher_check(const struct launcher *launcher, struct error *error);
+
+/* Whether the variable is a setting of the launcher itself, which must therefore get it too. */
+bool launcher_reads(const struct launcher *launcher, const char *variable);
+/* Whether the user has chosen a binding, by `bind`, an option, or its or the target's `env`. */
+bool launcher_is_told_to_bind(const struct launcher *launcher, const struct pairs *env);
+/* What to do if a program that links this library may run as lone processes, or else NULL. */
+const char *launcher_remedy_for(const struct launcher *launcher, const struct pairs *env,
+                                const char *library);
 
 /* The variables that `prepends_paths` is about. */
 extern const struct strings launcher_search_paths;

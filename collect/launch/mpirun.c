@@ -19,10 +19,20 @@ static bool add_variable(struct arena *arena, const struct pair *variable, struc
     return true;
 }
 
+static const char *remedy_for(enum mpi mpi, const struct launcher *launcher,
+                              const struct pairs *env)
+{
+    (void)launcher;
+    (void)env;
+    return mpi == MPI_OPEN_MPI ? NULL : "that is another MPI than Open MPI, so use the kind hydra";
+}
+
+static const char *const own_variables[] = {"OMPI_MCA_", "PRTE_MCA_", "PMIX_MCA_", NULL};
+
 /* Started by its full path, it acts as if given --prefix. */
 #define OPEN_MPI                                                                                   \
-    .foreign_library = "libmpich.so", .prepends_paths = true, .add_options = add_options,          \
-    .add_variable = add_variable
+    .own_variables = own_variables, .remedy_for = remedy_for, .prepends_paths = true,              \
+    .add_options = add_options, .add_variable = add_variable
 
 const struct launcher_kind mpirun_kind = {
     .name = "mpirun", .programs = "mpirun.openmpi,mpirun", OPEN_MPI};

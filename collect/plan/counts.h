@@ -11,6 +11,7 @@ enum { FAILURES_IN_A_ROW_LIMIT = 3 };
 /* Of earlier batches and this one. */
 struct point_count {
     uint32_t ok, failed;
+    uint32_t made; /* those of them that count towards a goal's `more` */
     int32_t last_round;
     uint32_t failure; /* its place in the list of failures, from 1 */
     float seconds;    /* that a run is expected to take; 0 if unknown */

@@ -24,7 +24,7 @@ static int64_t runs_missing(const struct plan *plan, size_t point)
     if (point_is_given_up(count))
         return 0;
     if (plan->goal.more >= 0)
-        return plan->goal.more;
+        return plan->goal.more - count->made;
     return plan_runs_wanted(plan, point) - count->ok -
            (plan->goal.retry_failed ? 0 : count->failed);
 }

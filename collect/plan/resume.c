@@ -33,6 +33,7 @@ struct reading_tally {
     const char *other_host;
     uint64_t other_hosts_runs;
     bool rules_may_differ;
+    bool is_in_made_file;
 };
 
 /* The pairings of a benchmark, from the returned one up to `end`. */
@@ -156,6 +157,8 @@ static void count_entry(struct reading_tally *reading, size_t point,
         entry->runs[STATUS_FAILED] + entry->runs[STATUS_TIMEOUT] + entry->runs[STATUS_INVALID];
     count->ok += (uint32_t)entry->runs[STATUS_OK];
     count->failed += (uint32_t)failed;
+    if (reading->is_in_made_file)
+        count->made += (uint32_t)(entry->runs[STATUS_OK] + failed);
     count->skipped |= entry->runs[STATUS_SKIPPED] > 0;
     count->seconds = (float)entry->seconds;
     if (entry->highest_round >= count->last_round) {
@@ -357,6 +360,8 @@ bool resume_count(struct counts *counts, const struct resuming *resuming, struct
     begin(&reading);
     bool done = !resuming->tally_file || read_file(&reading, resuming->tally_file, error);
     done = done && (!resuming->store || read_store(&reading, resuming->store, error));
+    reading.is_in_made_file = true;
+    done = done && (!resuming->made_file || read_file(&reading, resuming->made_file, error));
     if (done && !resuming->quiet)
         say_news(&reading);
     json_parser_release(&reading.parser);

@@ -8,6 +8,7 @@ struct resuming {
     struct goal goal;         /* which says whose runs count */
     const char *store;        /* may be NULL */
     const char *tally_file;   /* more runs, as `pb-store tally` printed them; may be NULL */
+    const char *made_file;    /* the same, of runs that count towards the goal's `more` */
     struct strings events;    /* the metrics of the counters that are asked for */
     const struct build *only; /* if set, the points of other builds keep their counts */
     bool quiet;

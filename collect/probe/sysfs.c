@@ -8,9 +8,16 @@
 
 enum { ATTRIBUTE_LIMIT = 64 * 1024 };
 
+#define ROOT_VARIABLE "PERMBENCH_SYSFS"
+
+bool sysfs_is_chosen(void)
+{
+    return getenv(ROOT_VARIABLE) != NULL;
+}
+
 struct strings sysfs_find(struct arena *arena, const char *pattern)
 {
-    const char *root = getenv("PERMBENCH_SYSFS");
+    const char *root = getenv(ROOT_VARIABLE);
     struct strings paths = {0};
     glob_t found;
     if (glob(path_join(arena, root ? root : "/sys", pattern), 0, NULL, &found) != 0)

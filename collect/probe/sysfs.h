@@ -10,5 +10,7 @@ struct strings sysfs_find(struct arena *arena, const char *pattern);
 const char *sysfs_owner(struct arena *arena, const char *path, int levels);
 /* The trimmed text of the file `name` in the same folder as the path; "" if it is unreadable. */
 char *sysfs_text_beside(struct arena *arena, const char *path, const char *name);
+/* Whether the user has named a folder in place of /sys. */
+bool sysfs_is_chosen(void);
 
 #endif

@@ -139,7 +139,18 @@ const char *job_variable(struct arena *arena, const struct job *job, const char 
 
 struct pairs job_variables(struct arena *arena, const struct job *job)
 {
-    return job->launcher ? job->launcher->env : measured_variables(arena, job, (struct pairs){0});
+    if (!job->launcher)
+        return measured_variables(arena, job, (struct pairs){0});
+    struct pairs variables = pairs_copy(arena, &job->launcher->env);
+    FOR_EACH (variable, &job->env)
+        if (launcher_reads(job->launcher, variable->name))
+            pairs_set(arena, &variables, variable->name, variable->value);
+    return variables;
+}
+
+bool job_overrules_binding(const struct job *job)
+{
+    return job->cpus && !launcher_is_told_to_bind(job->launcher, &job->env);
 }
 
 /* A relative program starts at the campaign's folder, which the command itself may not be in. */
@@ -183,6 +194,9 @@ static void add_for_spawner(struct arena *arena, const struct job *job,
         else
             strings_add_format(arena, words, "%c%s", RANK_UNSET, *name);
     }
+    for (int code = 1; code <= UINT8_MAX; code++)
+        if (job->ok_exit[code])
+            strings_add_format(arena, words, "%c%d", RANK_OK_EXIT, code);
     FOR_EACH (word, command)
         strings_add_format(arena, words, "%c%s", RANK_WORD, *word);
 }
@@ -207,6 +221,8 @@ struct strings job_words(struct arena *arena, const struct job *job, const struc
         strings_add_all(arena, &words, spawner);
         add_for_spawner(arena, job, &variables, &command, &words);
     } else {
+        if (job_overrules_binding(job))
+            strings_add_all(arena, &words, &STRINGS("taskset", "-c", job->cpus));
         add_for_shell(arena, &untold, &command, &words);
     }
     return words;

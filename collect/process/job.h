@@ -17,6 +17,7 @@ struct job {
     const char *cpus;                /* "0-3,8", or NULL */
     double timeout;                  /* seconds; 0 is none */
     const struct launcher *launcher; /* starts the command on many ranks, or NULL */
+    const bool *ok_exit;             /* with a launcher: whether each exit code means success */
 };
 
 /* The file that a command name stands for under the job's PATH and folders, or NULL. */
@@ -38,6 +39,8 @@ bool job_cpus(const struct job *job, cpu_set_t *cpus, struct error *error);
 const char *job_variable(struct arena *arena, const struct job *job, const char *name);
 /* The variables that the first process gets beyond ours. */
 struct pairs job_variables(struct arena *arena, const struct job *job);
+/* With a launcher: whether a rank that it has put outside `cpus` is moved there. */
+bool job_overrules_binding(const struct job *job);
 /*
  * All the words that start it. With a launcher, `spawner` are those that start one on each rank,
  * which then sets the variables and starts the command. NULL gives a line for people.

@@ -17,6 +17,7 @@ struct jobs jobs_for(const struct campaign *campaign, const struct settings *set
     jobs.command.input = settings->stdin_path;
     jobs.command.timeout = settings->timeout;
     jobs.command.launcher = settings->launcher.kind ? &settings->launcher : NULL;
+    jobs.command.ok_exit = settings->ok_exit;
     return jobs;
 }
 

@@ -22,6 +22,8 @@ static const char *why_not_started(const struct spawn_reply *reply, const struct
         return arena_format(arena, "cannot open the input %s: %s",
                             job->input ? job->input : "/dev/null", cause);
     case STEP_CPUS:
+        if (job->launcher && reply->failure == EINVAL)
+            cause = "the launcher has bound a rank to others; remove cpus, or change the binding";
         return arena_format(arena, "cannot run on the CPUs %s: %s", job->cpus, cause);
     case STEP_TRACE:
         return arena_format(arena, "cannot trace %s: %s", spawner->program, cause);
@@ -48,6 +50,25 @@ static void read_ending(struct run *run, int status, const char *who, struct are
     }
     run->signal = WTERMSIG(status);
     run->reason = arena_format(arena, "%skilled by %s", who, signal_name(run->signal, arena));
+}
+
+static void read_ranks_ending(struct outcome *outcome, const struct spawner *spawner,
+                              const struct job *job, struct arena *arena)
+{
+    const struct ranks *ranks = &spawner->ranks;
+    struct run *run = &outcome->run;
+    outcome->lost_ranks = ranks->total.stopped || (int64_t)ranks->count != job->launcher->ranks;
+    if (ranks->total.status) {
+        read_ending(run, ranks->total.status, "a rank: ", arena);
+    } else if (ranks->excused_status) {
+        read_ending(run, ranks->excused_status, "a rank: ", arena);
+        if (outcome->lost_ranks)
+            run->reason = arena_format(
+                arena, "%s, which ok_exit allows, but another rank did not run to its end",
+                run->reason);
+    } else {
+        read_ending(run, spawner->reply.status, "the launcher: ", arena);
+    }
 }
 
 static const struct spawn_reply *figures_of(const struct spawner *spawner)
@@ -105,12 +126,10 @@ void outcome_read(struct outcome *outcome, const struct spawner *spawner, const 
         strbuf_add_quantity(&reason, job->timeout, "s");
         run->status = STATUS_TIMEOUT;
         run->reason = strbuf_finish(&reason, arena);
+    } else if (spawner->launched) {
+        read_ranks_ending(outcome, spawner, job, arena);
     } else {
-        read_ending(run, figures->status ? figures->status : reply->status,
-                    !spawner->launched ? ""
-                    : figures->status  ? "a rank: "
-                                       : "the launcher: ",
-                    arena);
+        read_ending(run, reply->status, "", arena);
     }
     if ((double)figures->unloaded_ns > UNLOADED_SHARE_LIMIT * (double)figures->traced_ns)
         outcome->preload_fault =

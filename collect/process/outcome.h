@@ -11,6 +11,7 @@
 struct outcome {
     struct run run;       /* status, reason, start, exit code, signal, output, notes and results */
     bool interrupted;     /* cut short by Ctrl-C or TERM: no observation */
+    bool lost_ranks;      /* not all ran to their own end, so no exit code makes it a success */
     const char *err_tail; /* the last lines of standard error, also where it is not kept; or "" */
 
     /* What makes the run no observation of the command, each as a clause for a message; or NULL. */

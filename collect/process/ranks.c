@@ -11,7 +11,7 @@ static void add_report(struct ranks *ranks, const char *text)
     struct spawn_reply rank, *total = &ranks->total;
     hex_decode(&rank, sizeof rank, text);
     ranks->count++;
-    ranks->peak_sum += rank.usage.peak_rss;
+    ranks->peak_sum += rank.exit_peak ? rank.exit_peak : rank.usage.peak_rss;
     /* Nothing is subtracted: one rank may sleep, or hold the CPU, while another waits for it. */
     total->queueing.known = rank.queueing.known && (ranks->count == 1 || total->queueing.known);
     total->wall_ns = MAX(total->wall_ns, rank.wall_ns);
@@ -30,18 +30,21 @@ static void add_report(struct ranks *ranks, const char *text)
     total->orphan_suspended |= rank.orphan_suspended;
     if (*rank.unloaded_program)
         memcpy(total->unloaded_program, rank.unloaded_program, PROGRAM_NAME_SIZE - 1);
+    if (rank.excused && !ranks->excused_status)
+        ranks->excused_status = rank.status;
     /* The first rank to fail is the cause; the launcher then ends the others. */
     if (!total->failed_step && !total->status && !rank.stopped) {
         total->failed_step = rank.failed_step;
         total->failure = rank.failure;
-        total->status = rank.status;
+        total->status = rank.excused ? 0 : rank.status;
     }
     /* Launchers end ranks with SIGCONT before SIGTERM, which then shows no suspension. */
     total->stopped |= rank.stopped;
     total->spawner_suspended |= rank.spawner_suspended;
     ranks->saw_command_stop |= rank.command_suspended;
+    bool may_be_ending = total->status || total->stopped || ranks->excused_status;
     total->command_suspended =
-        ranks->saw_command_stop || (total->spawner_suspended && !total->status && !total->stopped);
+        ranks->saw_command_stop || (total->spawner_suspended && !may_be_ending);
     for (size_t i = 0; i < EVENT_LIMIT; i++) {
         struct event_count *sum = &total->events[i], *count = &rank.events[i];
         bool whole = count->enabled && (ranks->count == 1 || sum->enabled);

@@ -11,6 +11,7 @@ struct ranks {
     /* Times are sums, but wall time is the longest and peak memory the largest. */
     struct spawn_reply total;
     int64_t peak_sum;
+    int excused_status; /* of the first rank that ended with a code of `ok_exit`, or 0 */
     bool saw_command_stop;
     struct strbuf held[CHANNEL_COUNT]; /* what may yet turn out to be a report */
 };

@@ -158,7 +158,6 @@ static struct strings rank_words(const struct spawner *spawner, struct arena *ar
     char *encoded = arena_new(arena, 2 * sizeof own + 1, 1);
     own.timeout += own.timeout > 0 ? RANK_OVERTIME : 0;
     own.grace /= 2;
-    own.pinned = false;
     hex_encode(encoded, &own, sizeof own);
     strings_add(arena, &words, spawner->guard.words.items[0]);
     strings_add(arena, &words, "--rank");
@@ -175,6 +174,7 @@ static void write_request(struct spawner *spawner, struct arena *arena, const st
     struct error checked_before;
     request.serial = ++spawner->serial;
     request.pinned = job->cpus && job_cpus(job, &request.cpus, &checked_before);
+    request.keeps_binding = request.pinned && job->launcher && !job_overrules_binding(job);
     const char *preloads = strings_join(arena, &job->preloads, ":");
     struct strings on_each_rank =
         job->launcher ? rank_words(spawner, arena, &request, preloads) : (struct strings){0};

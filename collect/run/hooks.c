@@ -112,7 +112,7 @@ bool hooks_set_up(struct hooks *hooks, struct error *error)
 bool hooks_tear_down(struct hooks *hooks, struct error *error)
 {
     struct setups *unused;
-    return !hooks->setups || run_each_once(hooks, HOOK_TEARDOWN, &unused, error);
+    return run_each_once(hooks, HOOK_TEARDOWN, &unused, error);
 }
 
 const struct failure *hooks_setup_failure(const struct hooks *hooks, size_t point)

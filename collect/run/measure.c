@@ -70,7 +70,7 @@ static void take_outcome(struct attempt *attempt, const struct outcome *outcome)
     struct run *run = &attempt->trial.run;
     const struct run *ended = &outcome->run;
     bool excused = ended->status == STATUS_FAILED && ended->exit_code != NUMBER_UNKNOWN &&
-                   attempt->trial.settings.ok_exit[ended->exit_code];
+                   !outcome->lost_ranks && attempt->trial.settings.ok_exit[ended->exit_code];
     run->status = excused ? STATUS_OK : ended->status;
     run->reason = excused ? NULL : ended->reason;
     run->start = ended->start;

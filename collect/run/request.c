@@ -35,6 +35,8 @@ const struct flag runner_goal_flags[] = {
     {"budget", 0, FLAG_DURATION, AT(budget), "DURATION", "start no run after this time"},
     {"counted", 0, FLAG_TEXT, AT(counted), "FILE",
      "also count the runs in this output of `pb-store tally`, as a shard does"},
+    {"made", 0, FLAG_TEXT, AT(made), "FILE",
+     "the same for runs that count towards --more too, as a requeued shard's own do"},
     {0},
 };
 

@@ -25,7 +25,7 @@ struct runner {
     struct arena *arena;
     struct precision precision;
     double deadline;
-    bool prepared;
+    bool prepared, owes_teardown;
 
     struct builds builds;
     struct hooks hooks;
@@ -91,8 +91,10 @@ struct runner *runner_new(const struct request *request)
     *list_add(arena, &runner->rig.observers) = overlap_observer(runner->overlap);
     for (size_t i = 0; i < request->observers.count; i++)
         *list_add(arena, &runner->rig.observers) = request->observers.items[i];
-    runner->resuming =
-        (struct resuming){.goal = goal_of(runner), .store = store, .tally_file = flags->counted};
+    runner->resuming = (struct resuming){.goal = goal_of(runner),
+                                         .store = store,
+                                         .tally_file = flags->counted,
+                                         .made_file = flags->made};
     for (size_t i = 0; i < campaign->warnings.count; i++)
         message_warning("%s", campaign->warnings.items[i]);
     return runner;
@@ -149,7 +151,7 @@ static bool build_work_tree(struct runner *runner, struct error *error)
     bool is_used = false;
     for (size_t i = 0; campaign->source && i < campaign->pairings.count; i++)
         is_used |= campaign->pairings.items[i].tree == campaign->source->work_tree;
-    if (!is_used || flags->no_setup)
+    if (!is_used || flags->no_setup || runner->request->is_set_up)
         return true;
     return work_tree_build(campaign->source->work_tree, campaign->source, runner_loudness(flags),
                            runner->arena, error);
@@ -169,7 +171,8 @@ static bool set_up(struct runner *runner, struct error *error)
     if (monitored &&
         !probes_open_monitors(runner->probes, request->campaign, root, runner->arena, error))
         return false;
-    if (!request->flags.no_setup && !hooks_set_up(&runner->hooks, error))
+    runner->owes_teardown = !request->flags.no_setup;
+    if (!request->flags.no_setup && !request->is_set_up && !hooks_set_up(&runner->hooks, error))
         return false;
     file_sizes_survey(request->campaign, &runner->rig.found_files);
     return true;
@@ -232,7 +235,22 @@ bool runner_prepare(struct runner *runner, struct error *error)
 
 const struct plan *runner_hand_over(struct runner *runner, struct error *error)
 {
+    /* The other machines would not know of it, and measure all the same. */
+    for (size_t point = 0; point < runner->plan.campaign->point_count; point++) {
+        const struct failure *failure = hooks_setup_failure(&runner->hooks, point);
+        if (!failure)
+            continue;
+        failure_print(campaign_pairing(runner->plan.campaign, point)->benchmark->name, failure);
+        error_write(error, "nothing is submitted while a setup fails; mend it, or leave its "
+                           "benchmark out with --where");
+        return NULL;
+    }
     return sink_commit(runner->sink, error) ? &runner->plan : NULL;
+}
+
+void runner_put_off_teardown(struct runner *runner)
+{
+    runner->owes_teardown = false;
 }
 
 bool runner_count_again(struct runner *runner, struct error *error)
@@ -319,7 +337,7 @@ static bool clean_up(struct runner *runner, enum runner_ending ending, struct er
     bool done = ending != RUNNER_FAILED;
     struct error later;
     builds_stop_watching(&runner->builds);
-    if (ending != RUNNER_DETACHED)
+    if (runner->owes_teardown)
         done &= hooks_tear_down(&runner->hooks, done ? first : &later);
     supervisor_close(runner->hooks.supervisor);
     probes_close(runner->probes, runner->request->campaign);

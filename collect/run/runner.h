@@ -22,6 +22,7 @@ struct runner_flags {
     bool fresh, retry_failed, any_host;
     double precision, budget;
     const char *counted; /* a file from `pb-store tally`, whose runs count as done too */
+    const char *made;    /* another, whose runs also count towards `more` */
 };
 
 /* Give both groups the offset of one struct runner_flags. */
@@ -54,7 +55,8 @@ struct request {
      */
     enum role role;
     struct observers observers;
-    bool elsewhere;                  /* other machines make the runs */
+    bool elsewhere; /* other machines make the runs */
+    bool is_set_up; /* by an earlier command, which has left `teardown` to this one */
     const struct steering *steering; /* may be NULL */
 };
 
@@ -70,16 +72,18 @@ struct runner;
 enum runner_ending {
     RUNNER_FINISHED,
     RUNNER_FAILED,
-    RUNNER_DETACHED, /* runs are still being made, so `teardown` must wait */
+    RUNNER_DETACHED, /* runs are still being made, so there is no summary */
 };
 
 struct runner *runner_new(const struct request *request);
 /* All that comes before the first run. */
 bool runner_prepare(struct runner *runner, struct error *error);
-/* Stores the batch, and returns what is missing; NULL on failure. */
+/* Stores the batch, and returns what is missing; NULL on failure, also of a `setup`. */
 const struct plan *runner_hand_over(struct runner *runner, struct error *error);
 /* For when the runs have reached the store. */
 bool runner_count_again(struct runner *runner, struct error *error);
+/* For when runs may still be under way elsewhere. */
+void runner_put_off_teardown(struct runner *runner);
 /* Must follow runner_new, whatever failed. Returns the exit status. */
 int runner_end(struct runner *runner, enum runner_ending ending, struct error *error);
 

@@ -36,7 +36,12 @@
  * An item's first character says what the rest is, and keeps launchers from taking it for one of
  * their own words. The variables come first, and overrule whatever the launcher has set.
  */
-enum rank_item { RANK_SET = '=', RANK_UNSET = '%', RANK_WORD = '+' };
+enum rank_item {
+    RANK_SET = '=',
+    RANK_UNSET = '%',
+    RANK_OK_EXIT = '_', /* a code to hide from the launcher, which would end the other ranks */
+    RANK_WORD = '+'
+};
 
 enum { EVENT_LIMIT = 48, PROGRAM_NAME_SIZE = 256 };
 
@@ -59,6 +64,7 @@ struct spawn_request {
     uint32_t text_size, word_count, variable_count, event_count;
     bool traced; /* stop each process at its exit, to read its memory and its libraries */
     bool pinned;
+    bool keeps_binding;    /* on a rank: of `cpus`, use only those that the launcher gave it */
     bool same_pipes;       /* as the last command had, so that none come ahead */
     double timeout, grace; /* seconds; a timeout of 0 is none */
     cpu_set_t cpus;
@@ -100,6 +106,7 @@ struct spawn_reply {
     enum start_step failed_step;
     int32_t failure; /* errno */
     int32_t status;  /* as wait() gives it */
+    bool excused;    /* on a rank: that is one of the RANK_OK_EXIT codes */
     bool timed_out, stopped, left_behind;
     bool command_suspended, orphan_suspended, spawner_suspended; /* as by SIGSTOP */
     bool spawner_changed;   /* in what commands inherit, so it must be replaced */

@@ -8,15 +8,38 @@
 #include "collect/spawner/hex.h"
 #include "collect/spawner/spawn.h"
 
-/* Changes the environment as the items say, and returns the command's words, or NULL. */
+static bool ok_exit[UINT8_MAX + 1];
+
+static bool obey_item(char *item)
+{
+    if (*item == RANK_SET)
+        return putenv(item + 1) == 0;
+    if (*item == RANK_UNSET)
+        return unsetenv(item + 1) == 0;
+    ok_exit[(uint8_t)strtoul(item + 1, NULL, 10)] = true;
+    return true;
+}
+
+/* Returns the command's words, or NULL. */
 static char **obey_items(char **items)
 {
     for (; *items && **items != RANK_WORD; items++)
-        if ((**items == RANK_SET ? putenv(*items + 1) : unsetenv(*items + 1)) != 0)
+        if (!obey_item(*items))
             return NULL;
     for (char **word = items; *word; word++)
         *word += **word == RANK_WORD;
     return *items ? items : NULL;
+}
+
+/* A binding that the launcher chose by itself stands only if it lies within the CPUs. */
+static void narrow_cpus(struct spawn_request *request)
+{
+    cpu_set_t bound, common;
+    if (sched_getaffinity(0, sizeof bound, &bound) != 0)
+        return;
+    CPU_AND(&common, &request->cpus, &bound);
+    if (request->keeps_binding || CPU_EQUAL(&common, &bound))
+        request->cpus = common;
 }
 
 int rank_main(char **words)
@@ -32,16 +55,19 @@ int rank_main(char **words)
     spawn.variables = environ;
     if (spawn.request.event_count > EVENT_LIMIT || prctl(PR_SET_PDEATHSIG, SIGNAL_QUIT) != 0)
         return 2;
+    if (spawn.request.pinned)
+        narrow_cpus(&spawn.request);
     supervise(&spawn);
+    int status = spawn.reply.status;
+    spawn.reply.excused = WIFEXITED(status) && ok_exit[WEXITSTATUS(status)] && !spawn.reply.stopped;
 
     size_t length = strlen(RANK_MARK);
     length += hex_encode(line + length, &spawn.reply, sizeof spawn.reply);
     line[length++] = '\n';
-    int status = spawn.reply.status;
     if (write(STDERR_FILENO, line, length) < 0 || spawn.reply.failed_step)
         return 127;
     if (WIFEXITED(status))
-        return WEXITSTATUS(status);
+        return spawn.reply.excused ? 0 : WEXITSTATUS(status);
     /* The launcher should see the rank's own end. */
     sigset_t all;
     sigfillset(&all);

@@ -70,6 +70,12 @@ END
     lacks "$(cat said)" CUDA_DEVICE_ORDER
 }
 
+@test "a counter of energy that fails midway leaves no total, and says so" {
+    NVML_FAULT=energy once --monitor gpu --device gpu:0 -- sh -c 'sleep 1.2; touch broken' >run.json 2>said
+    equal "$(jq -c '.metrics | [."gpu_energy:0", ."gpu_power_peak:0"]' run.json)" "[null,300]"
+    contains "$(cat said)" "gpu_energy broke off"
+}
+
 @test "a short run gets no figure that the GPU averages or steps, and says so" {
     once --monitor gpu --interval 20ms -- sleep 0.04 >run.json 2>said
     equal "$(jq -r '[.metrics | keys[] | select(test("utilization|power|energy"))] | length' run.json)" 0

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # the scripts expand their own variables
 # What launchers are told, and what a suite prints. Scripts stand in for the launchers here;
 # extended/launchers.bats has real ones.
 load common
@@ -77,4 +78,48 @@ END
 import xml.etree.ElementTree as tree
 [failure] = tree.parse("junit.xml").iter("failure")
 print(failure.get("message"), failure.text.splitlines()[-1], sep="; ")')" "a rank: exit code 3; a <bad> day"
+}
+
+@test "the launcher gets those of a target's variables that are its own settings, and no others" {
+    sed -i '2i echo "$OMPI_MCA_x,$HYDRA_X,$SLURM_X,$OTHER" >>seen' launcher
+    for kind in mpirun hydra srun; do
+        echo "benchmarks: {b: {command: 'true', launcher: {kind: $kind, path: ./launcher, ranks: 1}}}
+targets: {t: {env: {OMPI_MCA_x: 1, HYDRA_X: 2, SLURM_X: 3, OTHER: 4}}}" >c.yaml
+        once c.yaml
+    done
+    equal "$(paste -sd' ' seen)" "1,,, ,2,, ,,3,"
+}
+
+@test "ok_exit excuses a rank, but not a launcher that started none" {
+    echo "benchmarks: {b: {shell: exit 3, ok_exit: [3], launcher: {kind: hydra, path: ./launcher, ranks: 1}}}" >c.yaml
+    equal "$(once c.yaml | jq -r '"\(.status) \(.exit_code)"')" "ok 3"
+    sed -i '2i exit 3' launcher
+    equal "$(once c.yaml | jq -r .reason)" "the launcher: exit code 3"
+}
+
+@test "cpus holds wherever the launcher puts a rank, and a binding that was asked for must agree with it" {
+    taskset -c 0 true && taskset -c 1 true || skip "this takes the CPUs 0 and 1"
+    sed -i 's/^exec/exec taskset -c 0/' launcher
+    echo "benchmarks: {b: {command: grep Cpus_allowed_list /proc/self/status, launcher: {kind: hydra, path: ./launcher, ranks: 1}}}" >c.yaml
+    equal "$(once c.yaml --cpus 1 | jq -r .output.stdout | cut -f2)" 1
+    equal "$(once c.yaml --cpus 0-1 | jq -r .output.stdout | cut -f2)" 0
+    sed -i 's/ranks: 1/&, bind: core/' c.yaml
+    contains "$(once c.yaml --cpus 1 | jq -r .reason)" "the launcher has bound a rank to others"
+}
+
+@test "one rank's memory is also that of its tree, and pss is said to have no effect" {
+    campaign "kind: hydra, ranks: 1"
+    equal "$(once c.yaml --stop-at-exit --pss 2>said | jq '.metrics | .tree_peak_rss - .peak_rss')" 0
+    contains "$(cat said)" "pss has no effect under a launcher"
+}
+
+@test "a test's own variable is said to overrule the target's, and a nan in its table is absent" {
+    printf '#!/bin/sh\nprintf "size(B) scope BW (GB/sec)\\n4 None $A\\n8 None nan\\n"\n' >bw
+    chmod +x bw
+    echo 'A 2' >bw.env
+    echo /bw >tests.list
+    printf 'suite: {list: tests.list}\ntargets: {t: {env: {A: 1}}}\n' >c.yaml
+    run -0 pb-collect c.yaml
+    contains "$output" "bw.env sets A"
+    equal "$(figure median bandwidth)" 2000000000
 }

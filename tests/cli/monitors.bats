@@ -8,6 +8,7 @@ load monitors
     watch os,memory -- sh -c 'touch-memory 200 400 & timeout 0.4 sh -c "while :; do :; done"; wait' >metrics.json
     between "$(jq .memory_used_peak metrics.json)" $((200 << 20)) 1e15
     # 100% is all the CPUs together.
+    between "$(jq .cpu_use_peak metrics.json)" 1 100
     cpus=$(getconf _NPROCESSORS_ONLN)
     between "$(jq ".cpu_use_mean * $cpus" metrics.json)" 50 $((110 * cpus))
     between "$(jq ".cpu_use_mean / 100 * $cpus * .wall_time / .machine_cpu_time" metrics.json)" 0.1 1.01
@@ -23,6 +24,47 @@ for _ in range(1000):
     receiver.recv(10000, socket.MSG_WAITALL)
 END
     between "$(watch link --device net:lo -- "$PYTHON" send.py | jq '.net_received // ."net_received:lo"')" 1e7 1e10
+}
+
+@test "link reads the interfaces of its own network namespace" {
+    unshare -rn true || skip "there is no network namespace"
+    unshare -rn sh -c 'ip link set lo up && exec "$@"' - pb-collect -q -n 1 --warmup 0 -s - --monitor link -- \
+        bash -c 'printf %01000d 0 >/dev/udp/127.0.0.1/9' >runs.jsonl
+    equal "$(jq -r '.metrics // {} | keys[] | select(startswith("net_sent"))' runs.jsonl)" net_sent:lo
+    between "$(jq '.metrics."net_sent:lo" | values' runs.jsonl)" 1000 3000
+}
+
+@test "a counter that breaks off or starts again gives no figures, but one that only pauses does" {
+    export PERMBENCH_SYSFS=$PWD/sys
+    mkdir -p sys/class/hwmon/hwmon1
+    counter=sys/class/hwmon/hwmon1/energy1_input
+    joules_after() {
+        echo 5000000 >$counter
+        watch power -- sh -c "sleep 0.1; for value in $*; do echo \$value 1<>$counter; sleep 0.1; done" 2>said |
+            jq -c '[to_entries[] | select(.key | startswith("energy")).value]'
+    }
+    equal "$(joules_after 6000000 unknown)" "[]"
+    equal "$(joules_after 6000000 1000000 2000000)" "[]"
+    contains "$(cat said)" "broke off or started again"
+    equal "$(joules_after unknown 8000000)" "[3]"
+}
+
+@test "a monitor whose source breaks off keeps no figure of the time before" {
+    export PERMBENCH_SYSFS=$PWD/sys
+    acpi_meter 1 Board 80000000 50
+    pb-collect monitor --modes power --duration 2 2>said 3>&- &
+    eventually grep -q "power:board" said
+    : >sys/class/hwmon/hwmon1/device/power1_average
+    wait $! || status=$?
+    equal "$status" 1
+    contains "$(pb-report runs results.h5 --role monitor -m energy:board,duration --format csv)" monitor,monitor,ok,,2
+}
+
+@test "a device that no mode watches is warned of" {
+    contains "$(once --device gpu:0 --monitor os -- true 2>&1)" "no monitor watches the device gpu:0; that takes the mode gpu"
+    contains "$(once --device npu:0 -- true 2>&1)" "no monitor watches the device npu:0"
+    contains "$(pb-collect monitor --modes os --device net:lo --duration 1 --dry-run 2>&1)" "takes the mode link"
+    lacks "$(once --device net:lo --monitor link -- true 2>&1)" "no monitor"
 }
 
 @test "Ctrl-C keeps what a monitor has" {

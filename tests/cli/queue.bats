@@ -41,3 +41,70 @@ END
     equal "$(run_count)" 2
     [ ! -e results.h5.slurm ]
 }
+
+# The task of an array that was held.
+run_shard() {
+    (cd / && SLURM_ARRAY_TASK_ID=1 sh "$OLDPWD/results.h5.slurm/shard.sh")
+}
+
+@test "setup runs once for an array, and teardown only when it has ended" {
+    echo 'hooks: {setup: {shell: echo up >>hooks}, teardown: {shell: echo down >>hooks}}
+benchmarks: {b: {command: "true", requires: [./needed]}}' >c.yaml
+    touch held needed
+    pb-collect c.yaml -n 2 --slurm --detach
+    pb-collect c.yaml -n 2 --slurm --detach
+    refused "attach to it with --slurm" pb-collect c.yaml -n 2
+    sed 's/"true"/nosuch/' c.yaml >broken.yaml
+    refused nosuch pb-collect broken.yaml -n 2 --slurm
+    equal "$(cat hooks)" up
+    run_shard && rm queued
+    pb-collect c.yaml -n 2 --slurm
+    equal "$(paste -sd' ' hooks) $(run_count)" "up down 2"
+}
+
+@test "nothing is submitted after a failed setup" {
+    refused "while a setup fails" pb-collect --slurm --setup false -- true
+    [ ! -e queued ]
+}
+
+@test "the command that comes back for an ended array's runs neither adds to them nor retires them" {
+    touch held
+    for goal in "--fresh -n 2" "--more 2"; do
+        # shellcheck disable=SC2086 # two flags
+        set -- $goal --slurm
+        pb-collect "$@" --detach -- true
+        run_shard && rm queued
+        pb-collect "$@" -- true
+        [ ! -e queued ]
+    done
+    equal "$(figure n wall_time) $(run_count)" "4 4"
+    pb-collect "$@" --detach -- true
+    [ -e queued ]
+}
+
+@test "a shard that starts again counts its own runs towards --more, and no others" {
+    pb-collect -q -n 2 -- true
+    touch held
+    pb-collect --more 3 --slurm --detach -- true
+    run_shard
+    sed -i '$d' results.h5.slurm/1.*.jsonl
+    run_shard && rm queued
+    pb-collect --more 3 --slurm -- true
+    equal "$(run_count)" 5
+}
+
+@test "shards measure the campaign as it was submitted, wherever Slurm starts them" {
+    echo 'benchmarks: {b: {shell: echo version=1, parse: keyvalue}}' >c.yaml
+    touch held
+    run -0 pb-collect c.yaml -n 1 --slurm=--chdir=/ --detach
+    contains "$output" "--chdir=/ does not move the commands"
+    sed -i s/=1/=2/ c.yaml
+    run -0 pb-collect c.yaml -n 1 --slurm --detach
+    contains "$output" "another text of the campaign file"
+    run_shard
+    equal "$(jq '.metrics.version | values' results.h5.slurm/1.*.jsonl)" 1
+    rm queued
+    pb-collect c.yaml -n 1 --slurm --detach
+    run_shard
+    equal "$(jq '.metrics.version | values' results.h5.slurm/1.*.jsonl)" 2
+}

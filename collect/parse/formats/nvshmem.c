@@ -138,6 +138,11 @@ static void read_plain_heading(struct reading *reading, struct nvshmem *nvshmem,
     }
 }
 
+static bool is_printed_figure(const char *word)
+{
+    return columns_line_has_figures(word) || TEXT_IS_ONE_OF(word, "nan", "-nan", "inf", "-inf");
+}
+
 /* A scope is printed as it is, so it is any number of words, from none, up to the first figure. */
 static bool read_plain_row(struct reading *reading, struct nvshmem *nvshmem, char **words,
                            size_t count, struct error *error)
@@ -151,7 +156,7 @@ static bool read_plain_row(struct reading *reading, struct nvshmem *nvshmem, cha
             continue;
         }
         struct strings scope = {0};
-        while (at < count && !columns_line_has_figures(words[at]))
+        while (at < count && !is_printed_figure(words[at]))
             strings_add(&reading->scratch, &scope, words[at++]);
         strings_add(&reading->scratch, &cells, strings_join(&reading->scratch, &scope, " "));
     }

@@ -41,6 +41,15 @@ double kernel_field(const char *text, const char *label)
     return number_scan(at + strspn(at, " \t"), &value) ? value : NAN;
 }
 
+double kernel_column(const char *text, int column)
+{
+    while (column--) {
+        text += strspn(text, " ");
+        text += strcspn(text, " \n");
+    }
+    return kernel_field(text, "");
+}
+
 static double number_in(const struct number_file *file)
 {
     double number = kernel_field(kernel_text(file->path), "");

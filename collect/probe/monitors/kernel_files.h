@@ -9,6 +9,8 @@
 const char *kernel_text(const char *path);
 /* The number after the label, or NaN. */
 double kernel_field(const char *text, const char *label);
+/* The number after so many words of the first line, or NaN. */
+double kernel_column(const char *text, int column);
 
 /* A file that holds one number. */
 struct number_file {

@@ -49,6 +49,49 @@ static const struct source *source_for(const struct monitor_request *request, co
     return NULL;
 }
 
+/* NULL for a text that is no device. */
+static const struct source *source_of_device(const char *device)
+{
+    static const struct {
+        const char *start;
+        const struct source *source;
+    } kinds[] = {{"gpu:", &gpu_source},
+                 {"npu:", &npu_source},
+                 {"net:", &link_source},
+                 {"disk:", &os_source}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *name = text_after(device, kinds[i].start);
+        if (name && *name)
+            return kinds[i].source;
+    }
+    return NULL;
+}
+
+static bool is_needed(const struct monitor_request *request, const struct source *source)
+{
+    FOR_EACH (mode, &request->modes)
+        if (source_for(request, *mode) == source)
+            return true;
+    return false;
+}
+
+bool monitor_request_watches(const struct monitor_request *request, const char *device)
+{
+    return is_needed(request, source_of_device(device));
+}
+
+const char *monitor_idle_device_warning(struct arena *arena, const char *device)
+{
+    const struct source *source = source_of_device(device);
+    const char *remedy = "name a mode for it, such as aicore";
+    if (!source)
+        remedy = "write gpu:INDEX, npu:ID, net:NAME or disk:NAME, and name a mode";
+    else if (source != &npu_source)
+        remedy = arena_format(arena, "that takes the mode %s%s", source->mode,
+                              source == &gpu_source ? "" : ", and no NPU beside it");
+    return arena_format(arena, "no monitor watches the device %.100s; %s", device, remedy);
+}
+
 void monitor_request_expect(struct arena *arena, struct monitor_request *request,
                             const char *visible_gpus, const char *gpu_order)
 {
@@ -62,10 +105,8 @@ bool monitor_request_check(const struct monitor_request *request, struct error *
 {
     static const char *const modes[] = {"gpu", "os", "memory", "link", "power", "aicore", "dvpp"};
     for (size_t i = 0; i < request->devices.count; i++) {
-        const char *device = request->devices.items[i], *colon = strchr(device, ':');
-        if (!colon || !colon[1] ||
-            !(text_after(device, "gpu:") || text_after(device, "npu:") ||
-              text_after(device, "net:") || text_after(device, "disk:")))
+        const char *device = request->devices.items[i];
+        if (!source_of_device(device))
             return error_set(
                 error,
                 "\"%.100s\" is no device; write gpu:INDEX, gpu:UUID, npu:ID, net:NAME or disk:NAME",
@@ -158,14 +199,6 @@ static bool start_worker(struct monitors *monitors, struct monitor *monitor, str
     await_answer(monitor, OPENING_PATIENCE, arena, &record);
     return !*monitor->fault ||
            error_set(error, "cannot monitor %s: %s", monitor->source->mode, monitor->fault);
-}
-
-static bool is_needed(const struct monitor_request *request, const struct source *source)
-{
-    FOR_EACH (mode, &request->modes)
-        if (source_for(request, *mode) == source)
-            return true;
-    return false;
 }
 
 struct monitors *monitors_open(struct arena *arena, const struct monitor_request *request,
@@ -283,8 +316,9 @@ void monitors_report(struct monitors *monitors, struct arena *arena, struct run 
             pairs_set(arena, &run->notes, arena_format(arena, "monitor %s", monitor->source->mode),
                       arena_text(arena, monitor->fault));
         if (*monitor->fault && !monitor->warned)
-            message_warning("the monitor %s failed, so its figures are absent or partial: %s",
-                            monitor->source->mode, monitor->fault);
+            message_warning(
+                "the monitor %s failed, so runs go without the figures that it missed: %s",
+                monitor->source->mode, monitor->fault);
         monitor->warned |= *monitor->fault != '\0';
     }
     if (monitors)

@@ -35,6 +35,9 @@ void monitor_request_expect(struct arena *arena, struct monitor_request *request
                             const char *visible_gpus, const char *gpu_order);
 /* Checks what can be checked without starting anything: names, ranges and combinations. */
 bool monitor_request_check(const struct monitor_request *request, struct error *error);
+/* Whether any of its modes heeds that one of its devices; and what to say if none does. */
+bool monitor_request_watches(const struct monitor_request *request, const char *device);
+const char *monitor_idle_device_warning(struct arena *arena, const char *device);
 /* Also refuses a driver, tool or device that is not there. Returns NULL on failure. */
 struct monitors *monitors_open(struct arena *arena, const struct monitor_request *request,
                                struct error *error);

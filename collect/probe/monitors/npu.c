@@ -116,6 +116,8 @@ static bool stop_msprof(const struct meters *meters, struct error *error)
 {
     /* Before its period is over, it takes an interrupt as the word to write its files. */
     bool is_early = !meters->request->duration || meters->now < meters->request->duration;
+    if (!meters->request->duration && has_ended())
+        return error_set(error, "msprof ended before the run did");
     if (is_early && !has_ended())
         kill(msprof.pid, SIGINT);
     if (!await(has_ended, EXPORT_SECONDS)) {

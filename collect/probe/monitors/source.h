@@ -24,6 +24,8 @@ struct quantity {
      * that is too short for these gets no figure, since it would describe what ran before.
      */
     double window, step;
+    double ceiling;    /* of a rate, which a counter's coarse steps might pass; or 0 */
+    bool is_transient; /* it has a value only during a part of the run */
 };
 
 struct meters {
@@ -32,6 +34,8 @@ struct meters {
     struct names names;
     LIST_OF(struct meter *);
     double began, now; /* the run's start by clock_seconds, and the seconds since */
+    size_t readings;   /* that the source was asked for in this run, with the present one */
+    bool has_failed;   /* in this run */
 
     struct arena run_arena; /* emptied at each start */
     struct results made;    /* what a source has put together itself */
@@ -51,7 +55,10 @@ void meter_count(struct meters *meters, const struct quantity *quantity, const c
                  double count, double range, double scale);
 /* Begins a run. */
 void meters_reset(struct meters *meters);
-/* Moves the samples into the run, and adds the figures so far and the notes. */
+/*
+ * Moves the samples into the run, and adds the figures so far and the notes. A quantity that was
+ * not followed from the start until now gets no figures, and is named in the run's `reason`.
+ */
 void meters_report(struct meters *meters, struct arena *arena, struct run *run);
 
 /* The devices of that kind that the request names. None means all. */

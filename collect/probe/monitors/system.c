@@ -11,19 +11,10 @@ enum { SECTORS_READ = 2, SECTORS_WRITTEN = 6 };
 
 static struct strings disks;
 
-static double column_of(const char *text, int column)
-{
-    while (column--) {
-        text += strspn(text, " ");
-        text += strcspn(text, " \n");
-    }
-    return kernel_field(text, "");
-}
-
 static bool has_traffic(const char *stat)
 {
     const char *text = kernel_text(stat);
-    return column_of(text, SECTORS_READ) + column_of(text, SECTORS_WRITTEN) > 0;
+    return kernel_column(text, SECTORS_READ) + kernel_column(text, SECTORS_WRITTEN) > 0;
 }
 
 /* Older kernels count a multipath nvme0n1 only under its hidden paths, such as nvme0c1n1. */
@@ -72,13 +63,14 @@ static bool open_source(struct meters *meters, struct error *error)
 static bool read_source(struct meters *meters, struct error *error)
 {
     enum { USER = 1, NICE, SYSTEM, IDLE, IOWAIT, IRQ, SOFTIRQ, STEAL };
-    static const struct quantity cpu = {"cpu_use", "%", "machine_cpu_time", "s"},
-                                 steal = {"cpu_steal", "%", "stolen_time", "s"}, load = {"load"},
+    static const struct quantity cpu = {"cpu_use", "%", "machine_cpu_time", "s", .ceiling = 100},
+                                 steal = {"cpu_steal", "%", "stolen_time", "s", .ceiling = 100},
+                                 load = {"load"},
                                  reads = {"disk_read_rate", "B/s", "disk_read", "B"},
                                  writes = {"disk_write_rate", "B/s", "disk_written", "B"},
-                                 pressures[] = {{"cpu_pressure", "%"},
-                                                {"memory_pressure", "%"},
-                                                {"io_pressure", "%"}};
+                                 pressures[] = {{"cpu_pressure", "%", .ceiling = 100},
+                                                {"memory_pressure", "%", .ceiling = 100},
+                                                {"io_pressure", "%", .ceiling = 100}};
     static const char *const pressure_files[] = {"/proc/pressure/cpu", "/proc/pressure/memory",
                                                  "/proc/pressure/io"};
     static double ticks, percent;
@@ -87,11 +79,12 @@ static bool read_source(struct meters *meters, struct error *error)
     percent = percent ? percent : 100.0 / (double)sysconf(_SC_NPROCESSORS_ONLN);
     const char *stat = kernel_text("/proc/stat");
     meter_count(meters, &cpu, NULL,
-                (column_of(stat, USER) + column_of(stat, NICE) + column_of(stat, SYSTEM) +
-                 column_of(stat, IRQ) + column_of(stat, SOFTIRQ)) /
+                (kernel_column(stat, USER) + kernel_column(stat, NICE) +
+                 kernel_column(stat, SYSTEM) + kernel_column(stat, IRQ) +
+                 kernel_column(stat, SOFTIRQ)) /
                     ticks,
                 0, percent);
-    meter_count(meters, &steal, NULL, column_of(stat, STEAL) / ticks, 0, percent);
+    meter_count(meters, &steal, NULL, kernel_column(stat, STEAL) / ticks, 0, percent);
     meter_level(meters, &load, NULL, kernel_field(kernel_text("/proc/loadavg"), ""));
     for (size_t i = 0; i < COUNT_OF(pressures); i++)
         meter_count(meters, &pressures[i], NULL,
@@ -99,8 +92,8 @@ static bool read_source(struct meters *meters, struct error *error)
     double read = disks.count ? 0 : NAN, written = read;
     for (size_t i = 0; i < disks.count; i++) {
         const char *text = kernel_text(disks.items[i]);
-        read += column_of(text, SECTORS_READ) * SECTOR_BYTES;
-        written += column_of(text, SECTORS_WRITTEN) * SECTOR_BYTES;
+        read += kernel_column(text, SECTORS_READ) * SECTOR_BYTES;
+        written += kernel_column(text, SECTORS_WRITTEN) * SECTOR_BYTES;
     }
     meter_count(meters, &reads, NULL, read, 0, 1);
     meter_count(meters, &writes, NULL, written, 0, 1);

@@ -12,19 +12,26 @@ struct worker {
     const struct source *source;
     struct meters meters;
     int socket;
-    double due;  /* the next reading, by clock_seconds */
-    bool failed; /* since the start; said in the next answer */
-    struct error error;
+    double due;         /* the next reading, by clock_seconds */
+    struct error error; /* the first since the start; said in each answer */
 };
 
 static void call(struct worker *worker, bool (*step)(struct meters *, struct error *))
 {
     struct error error;
     worker->meters.now = clock_seconds() - worker->meters.began;
-    if (step && !step(&worker->meters, &error) && !worker->failed) {
-        worker->failed = true;
+    if (step && !step(&worker->meters, &error) && !worker->meters.has_failed) {
+        worker->meters.has_failed = true;
         worker->error = error;
     }
+}
+
+static void take_reading(struct worker *worker)
+{
+    if (!worker->source->read)
+        return;
+    worker->meters.readings++;
+    call(worker, worker->source->read);
 }
 
 static void answer(struct worker *worker, bool with_results)
@@ -33,9 +40,10 @@ static void answer(struct worker *worker, bool with_results)
     struct strbuf line = {0};
     struct run run = run_blank();
     run.point.benchmark = worker->source->mode;
-    run.reason = worker->failed ? worker->error.message : NULL;
     if (with_results)
         meters_report(&worker->meters, &arena, &run);
+    if (worker->meters.has_failed)
+        run.reason = worker->error.message;
     run_write(&run, &line);
     if (!write_all(worker->socket, line.text, line.length))
         _exit(0);
@@ -72,7 +80,7 @@ static char await_order(struct worker *worker)
             break;
         if (clock_seconds() < worker->due)
             continue;
-        call(worker, worker->source->read);
+        take_reading(worker);
         worker->due = fmax(worker->due + interval, clock_seconds() + interval / 2);
     }
     char order;
@@ -83,9 +91,8 @@ static char await_order(struct worker *worker)
 static void start(struct worker *worker)
 {
     meters_reset(&worker->meters);
-    worker->failed = false;
     call(worker, worker->source->begin);
-    call(worker, worker->source->read);
+    take_reading(worker);
     if (worker->source->read)
         worker->due = worker->meters.began + worker->meters.request->interval;
 }
@@ -93,7 +100,7 @@ static void start(struct worker *worker)
 static void stop(struct worker *worker)
 {
     worker->due = INFINITY;
-    call(worker, worker->source->read);
+    take_reading(worker);
     call(worker, worker->source->end);
 }
 

@@ -64,6 +64,26 @@ END
     fails_with_a_dead_rank "kind: hydra, options: [-iface, lo]" in_namespace
 }
 
+@test "under mpirun and hydra, ok_exit excuses one rank, and the others run on and are judged" {
+    needs mpirun.openmpi mpiexec.hydra
+    judges_each_rank "kind: mpirun, options: [$OPEN_MPI]" in_namespace
+    judges_each_rank "kind: hydra, options: [-iface, lo]" in_namespace
+}
+
+@test "a program of another MPI is warned of, whatever starts it" {
+    needs mpicc.mpich mpirun.openmpi srun
+    mpicc.mpich -o ranks "$FIXTURES/cluster/ranks.c"
+    printf '#!/bin/sh\nexec "$@"\n' >wrap && chmod +x wrap
+    warnings() {
+        echo "benchmarks: {b: {$1, launcher: {ranks: 2, $2}}}" >c.yaml
+        pb-collect c.yaml --dry-run 2>&1 | grep -c "rank 0 of 1"
+    }
+    for start in "command: ./ranks, prefix: nice" "command: env A=1 ./ranks" "shell: ./ranks" "command: ./wrap ./ranks"; do
+        equal "$(warnings "$start" "kind: mpirun") $(warnings "$start" "kind: hydra")" "1 0"
+    done
+    equal "$(warnings "$start" "kind: srun") $(warnings "$start" "kind: srun, options: [--mpi=pmi2]")" "1 0"
+}
+
 @test "oshrun starts an OpenSHMEM program" {
     needs oshcc
     oshcc -o elements "$FIXTURES/cluster/elements.c"

@@ -28,3 +28,13 @@ fails_with_a_dead_rank() {
     equal "$("$2" pb-collect c.yaml -q -n 1 --warmup 0 -s - | jq -r 'select(.benchmark) | "\(.status) \(.signal)"')" "failed 9"
     eventually no_process "sleep 64.$$"
 }
+
+# The first rank exits at once with a code that is allowed.
+judges_each_rank() {
+    echo "args: {then: [exit 3, exit 5, kill -SEGV \$\$]}
+benchmarks: {b: {shell: 'mkdir \"first {then}\" && exit 3; sleep 1.5; eval {then}', ok_exit: [3], launcher: {ranks: 2, $1}}}" >c.yaml
+    rm -rf first*
+    equal "$("$2" pb-collect c.yaml -q -n 1 --warmup 0 -s - |
+        jq -r 'select(.benchmark) | "\(.status) \(.exit_code // .signal) \(.metrics.wall_time > 1.5)"' | sort | paste -sd,)" \
+        "failed 11 true,failed 5 true,ok 3 true"
+}

@@ -75,10 +75,14 @@ END
     fails_with_a_dead_rank "kind: srun, per_node: 1" on_cluster
 }
 
+@test "under srun, ok_exit excuses one rank, and the other runs on and is judged" {
+    judges_each_rank "kind: srun" on_cluster
+}
+
 @test "a requeued shard goes on where it stopped" {
     echo 'benchmarks: {b: {shell: "if [ {round} = 3 ] && mkdir stuck; then sleep 40; fi"}}' >c.yaml
     on_cluster bash -ec '
-        pb-collect c.yaml -n 5 --warmup 0 --slurm 2>said &
+        pb-collect c.yaml --more 5 --warmup 0 --slurm 2>said &
         until [ -e stuck ]; do sleep 0.1; done
         job=$(squeue -h -o %A)
         scontrol requeue "$job"

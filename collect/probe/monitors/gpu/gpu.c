@@ -18,7 +18,7 @@ const struct quantity gpu_quantities[GPU_QUANTITY_COUNT] = {
     [GPU_TEMPERATURE] = {QUANTITY("gpu_temperature", "°C")},
     [GPU_SM_CLOCK] = {QUANTITY("gpu_sm_clock", "Hz")},
     [GPU_MEMORY_CLOCK] = {QUANTITY("gpu_memory_clock", "Hz")},
-    [GPU_OWN_MEMORY] = {QUANTITY("gpu_own_memory", "B")},
+    [GPU_OWN_MEMORY] = {QUANTITY("gpu_own_memory", "B"), .is_transient = true},
     [GPU_POWER_AND_ENERGY] = {QUANTITY("gpu_power", "W"), JOULES, .window = LONGEST_WINDOW},
     [GPU_ENERGY] = {QUANTITY("gpu_energy_rate", "W"), JOULES, .step = ENERGY_STEP},
 };

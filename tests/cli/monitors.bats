@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154 # bats's `run` sets stderr
+# shellcheck disable=SC2030,SC2031,SC2154 # each test has its own variables, and bats's `run` sets stderr
 # Host monitors against load that the tests make, and against stand-ins for /sys.
 load common
 load monitors

@@ -101,7 +101,7 @@ static bool read_machine_line(struct reading *reading, char *job, bool has_stati
     const char *unit = count > 2 ? words[has_statistics ? 1 : 2] : "?";
     struct figure figure =
         figure_read(count > 2 && !has_statistics ? words[1] : NULL, DECIMAL_POINT);
-    if (!strchr("+-", *unit) || figure.kind == FIGURE_NONE ||
+    if (count <= 2 || !strchr("+-", *unit) || figure.kind == FIGURE_NONE ||
         (figure.kind == FIGURE_NUMBER && *figure.rest))
         return error_set(error, "a PERF line is not of the form job___subjob___size__N___metric "
                                 "VALUE +unit; it may have been cut short");

@@ -191,3 +191,8 @@ END
     contains "$(pb-collect import x.csv --dry-run --unit score=ms 2>&1)" "would replace 2 runs"
     equal "$(figure mean score)" 3.5
 }
+
+@test "the manual's table reads as the manual shows" {
+    snippet importing.md csv >sweep.csv
+    contains "$(cat "$ROOT/docs/importing.md")" "$(pb-collect import sweep.csv --dry-run)"
+}

@@ -122,6 +122,8 @@ static void read_date(struct reading *reading, struct arena *arena, const char *
     if (!*cell || date_read(cell, layout->date_order, &run->start))
         return;
     pairs_set(arena, &run->notes, "date", arena_text(arena, cell));
+    if (reading->in_campaign)
+        return;
     if (!layout->date_order && date_read(cell, DATE_DAY_FIRST, &moment))
         reading_warn(reading,
                      "dates that can be read in two ways are kept only as notes; say which with "

@@ -64,4 +64,10 @@ verdicts() {
     printf 'Benchmark Time CPU Iterations\nBM_a 10%s ns 100 ns 9\n' 1 2 3 4 5 6 >old.txt
     sed '/^BM_a/a BM_b 5 ns 5 ns 9' old.txt >new.txt
     pb-report compare old.txt new.txt --gate --threshold 10%
+
+    echo 'BM_a 9 ns 9 ns 9' | tee one >two && echo 'BM_b 5 ns 5 ns 9' >>two
+    pb-collect -q -n 7 --warmup 0 --parse gbench -c 'cat one' -c 'cat two'
+    pb-report compare --baseline 'cat one' --gate
+    run pb-report compare --baseline 'cat two' --gate
+    lacks "$(grep BM_a <<<"$output")" removed
 }

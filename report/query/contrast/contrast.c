@@ -110,6 +110,27 @@ static bool is_of_harness(const struct pairing_up *pairing, const struct meeting
     return stored && stored->places & IN_ROWS;
 }
 
+/*
+ * Google Benchmark's latency is the run's own while there is one benchmark, and that of the rows
+ * once there are several. A side that has a metric in the other place does not lack it.
+ */
+static bool has_moved(const struct meeting *meeting, size_t candidate, const struct contrast *line)
+{
+    const struct contrast_side *lacking = line->before.count ? &line->after : &line->before;
+    const struct group *runs = meeting->runs[line->before.count ? candidate + 1 : 0];
+    const struct group *group = lacking->group ? lacking->group : runs;
+    if (!group || !group->ok)
+        return false;
+    const char *metric = line->meaning->metric;
+    if (group->parent)
+        return contrast_side_of(group->parent, metric).count > 0;
+    const struct stored_benchmark *benchmark =
+        store_benchmark(lacking->store, group->benchmark->name);
+    const struct stored_metric *stored =
+        benchmark ? store_metric(lacking->store, benchmark, metric) : NULL;
+    return stored && stored->places & IN_ROWS && !builtin_find(metric);
+}
+
 static bool add_line(struct pairing_up *pairing, const struct meeting *meeting, size_t candidate,
                      const struct group *const sides[2], const struct meaning *meaning)
 {
@@ -141,6 +162,10 @@ static bool add_line(struct pairing_up *pairing, const struct meeting *meeting, 
     bool told_by_rows = !meeting->any->parent && meeting->has_rows && !line.before.count &&
                         !line.after.count &&
                         (!sides[0] || !sides[1] || sides[0]->ok || sides[1]->ok);
+    const struct scope *scope = &pairing->contrasts->selection->spec->scope;
+    if (!scope->metrics.count && !line.before.count != !line.after.count &&
+        has_moved(meeting, candidate, &line))
+        return true;
     if (!told_by_rows && !is_of_harness(pairing, meeting, meaning->metric) &&
         check_mode_judges(pairing->contrasts->selection, &line) &&
         (line.before.count || line.after.count || line.before.failed || line.after.failed))

@@ -220,6 +220,8 @@ void reading_release(struct reading *reading)
         strbuf_release(waiting);
     names_release(&reading->sources.names);
     names_release(&reading->condition_texts);
+    names_release(&reading->guesses.questions);
+    strbuf_release(&reading->guesses.question);
     names_release(&reading->commit_hashes);
     strbuf_release(&reading->sources.current);
     arena_release(&reading->run_arena);

@@ -33,6 +33,13 @@ struct sources {
     struct strbuf current;
 };
 
+/* The meanings that a generic format has guessed so far, by metric and printed unit. */
+struct guesses {
+    struct names questions;
+    LIST_OF(struct meaning);
+    struct strbuf question;
+};
+
 /* The caller fills in the first part and zeroes the rest. */
 struct reading {
     const struct format *format;
@@ -51,9 +58,10 @@ struct reading {
     struct arena scratch;   /* until the next line */
     struct arena run_arena; /* for a run that takes many lines; the format resets it */
     struct names names;     /* numbers whatever the format must tell apart */
-    struct run run;         /* handed over at the end, if it has any results */
-    size_t line_number;     /* from 1; where an error is said to be */
-    bool line_ended;        /* false for a last line without a line end, which may have been cut */
+    struct guesses guesses;
+    struct run run;     /* handed over at the end, if it has any results */
+    size_t line_number; /* from 1; where an error is said to be */
+    bool line_ended;    /* false for a last line without a line end, which may have been cut */
 
     /* For the caller. The conditions are those of the run that is being handed over. */
     struct pairs conditions;

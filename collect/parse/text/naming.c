@@ -12,7 +12,7 @@ struct words {
     size_t count;
 };
 
-/* Each list has its words between spaces. */
+/* Each list has its words between spaces, in small letters. */
 static const char times[] = " time latency lat duration elapsed runtime walltime cputime delay ",
                   durations[] = " wall cpu real user sys system total rtt ",
                   seconds[] = " s sec second ",
@@ -38,9 +38,12 @@ static const char times[] = " time latency lat duration elapsed runtime walltime
 
 static bool is_in(const char *word, const char *list)
 {
-    char wanted[WORD_SIZE + 2];
-    snprintf(wanted, sizeof wanted, " %s ", word);
-    return *word && strcasestr(list, wanted);
+    char wanted[WORD_SIZE + 2] = " ";
+    size_t length = 1;
+    for (; *word; word++)
+        wanted[length++] = (char)tolower((unsigned char)*word);
+    wanted[length] = ' ';
+    return length > 1 && strstr(list, wanted);
 }
 
 static bool starts_word(const char *word, size_t length, char next)

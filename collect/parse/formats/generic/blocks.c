@@ -53,12 +53,13 @@ bool blocks_add_number(struct reading *reading, struct blocks *blocks, struct me
     if (!field->count) {
         field->meaning.unit = arena_text(&reading->arena, conversion.base);
         field->meaning.better = meaning.better;
+        enum name_role role = name_role(meaning.metric);
+        field->may_be_setting = role == NAME_OF_SETTING || role == NAME_OF_SIZE ||
+                                strings_contain(&reading->options.keys, meaning.metric);
     }
     field->meaning.converted |= conversion_scales(conversion);
-    enum name_role role = name_role(meaning.metric);
-    bool may_be_setting = role == NAME_OF_SETTING || role == NAME_OF_SIZE ||
-                          strings_contain(&reading->options.keys, meaning.metric);
-    mention(reading, field, conversion_apply(&conversion, number), may_be_setting ? text : NULL);
+    mention(reading, field, conversion_apply(&conversion, number),
+            field->may_be_setting ? text : NULL);
     return true;
 }
 

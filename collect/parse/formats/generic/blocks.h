@@ -15,7 +15,7 @@ struct mention {
 
 struct named_field {
     struct meaning meaning; /* of a text, only the name */
-    bool is_number;
+    bool is_number, may_be_setting;
     LIST_OF(struct mention);
 };
 

@@ -17,7 +17,7 @@ static bool units_differ(const char *one, const char *other)
     return text_equal(a.base, b.base) && a.times * b.per != b.times * a.per;
 }
 
-struct meaning guess_meaning(struct reading *reading, const char *metric, const char *unit)
+static struct meaning guess_anew(struct reading *reading, const char *metric, const char *unit)
 {
     struct arena *arena = &reading->scratch;
     const char *asked = pairs_get(&reading->options.units, metric);
@@ -32,6 +32,26 @@ struct meaning guess_meaning(struct reading *reading, const char *metric, const 
         unit = name_unit(arena, metric);
     unit = unit && *unit ? unit : NULL;
     return (struct meaning){.metric = metric, .unit = unit, .better = name_direction(metric, unit)};
+}
+
+/* A guess takes ten times as long as reading a number, so each is made once. */
+struct meaning guess_meaning(struct reading *reading, const char *metric, const char *unit)
+{
+    struct guesses *guesses = &reading->guesses;
+    if (guesses->count >= RECORD_METRICS_LIMIT)
+        return guess_anew(reading, metric, unit);
+    strbuf_set_length(&guesses->question, 0);
+    pair_pack(&guesses->question, metric, unit ? unit : "\n");
+    size_t at =
+        names_add_bytes(&guesses->questions, guesses->question.text, guesses->question.length);
+    if (at == guesses->count) {
+        struct meaning guess = guess_anew(reading, metric, unit);
+        guess.unit = arena_text(&reading->arena, guess.unit);
+        *list_add(&reading->arena, guesses) = guess;
+    }
+    struct meaning meaning = guesses->items[at];
+    meaning.metric = metric;
+    return meaning;
 }
 
 static bool has_word(const char *simplified, const char *word)

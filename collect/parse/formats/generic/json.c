@@ -90,9 +90,7 @@ static bool is_setting(struct walk *walk, const struct field *field, double valu
 {
     struct reading *reading = walk->reading;
     struct json_values *state = reading->state;
-    enum name_role role = name_role(field->name);
-    if (reading->options.keys.count || (role != NAME_OF_SETTING && role != NAME_OF_SIZE) ||
-        state->is_setting.count >= RECORD_KEYS_LIMIT)
+    if (reading->options.keys.count || state->is_setting.count >= RECORD_KEYS_LIMIT)
         return false;
     size_t at = names_add(&reading->names, field->path);
     if (at == state->is_setting.count)

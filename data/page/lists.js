@@ -70,8 +70,10 @@ function manageWrittenList(parent) {
     element,
     keys: /** @type {KeyPairs} */ (JSON.parse(element.getAttribute("data-keys") ?? "[]")),
   }));
-  const outermost = parent.closest("section") ?? parent;
-  const names = keyNamesIn(outermost);
+  const names = new Set(items.flatMap((item) => item.keys.map(([name]) => name)));
+  // As in the tables, a point without a size fails `size=4K`, also if none in its list has one.
+  if (names.size && !parent.closest("#batches"))
+    for (const name of keys.keys()) if (name !== "metric" && name !== "verdict") names.add(name);
   const list = partialList({
     parent,
     first: Number(parent.dataset.first),
@@ -81,28 +83,10 @@ function manageWrittenList(parent) {
   parent.after(list.footer);
   return () =>
     list.show(
-      filteredByPairs(items, items.some((item) => item.keys.length) ? names : []).filter(
+      filteredByPairs(items, [...names]).filter(
         (item) => !item.element.querySelector("ul:empty"),
       ),
     );
-}
-
-/** @type {Map<Element, string[]>} */
-const sectionKeyNames = new Map();
-
-/** @param {Element} section */
-function keyNamesIn(section) {
-  const names = sectionKeyNames.get(section) ?? [
-    ...new Set(
-      Array.from(section.querySelectorAll("[data-keys]")).flatMap((element) =>
-        JSON.parse(`${element.getAttribute("data-keys")}`).map(
-          (/** @type {string[]} */ pair) => pair[0],
-        ),
-      ),
-    ),
-  ];
-  sectionKeyNames.set(section, names);
-  return names;
 }
 
 function startWrittenLists() {

@@ -13,6 +13,10 @@
  * @property {boolean} [isHollow]
  */
 
+// A long chart repeats its scale, so that one is always on the screen.
+const ROWS_UNDER_ONE_SCALE = 12;
+const ROWS_WITHOUT_TOP_SCALE = 4;
+
 /**
  * @param {Axis} axis
  * @param {number} value
@@ -65,6 +69,18 @@ function drawTrack({ place, value, low, high, isHollow }, axis, origin, hasBars)
   );
 }
 
+/** @param {Axis} axis */
+function drawScale(axis) {
+  const ticks = axis.ticks.map((tick) =>
+    svg("text", { x: percentAt(axis, tick.at), y: 14, "text-anchor": "middle" }, tick.label),
+  );
+  return [
+    html("span"),
+    svg("svg", { class: "track scale", "aria-hidden": "true" }, ...ticks),
+    html("span", { class: "row-value faint" }, axis.unit),
+  ];
+}
+
 /**
  * @param {ChartRow[]} rows
  * @param {Axis} axis
@@ -72,19 +88,21 @@ function drawTrack({ place, value, low, high, isHollow }, axis, origin, hasBars)
  * @param {boolean} hasBars
  */
 function drawRowChart(rows, axis, origin, hasBars) {
-  const ticks = axis.ticks.map((tick) =>
-    svg("text", { x: percentAt(axis, tick.at), y: 14, "text-anchor": "middle" }, tick.label),
-  );
-  const cells = rows.flatMap((row) => [
-    row.heading && html("b", { class: "row-heading" }, row.heading),
-    html("span", { class: "row-label" }, row.label),
-    drawTrack(row, axis, origin, hasBars),
-    html("span", { class: `row-value ${row.tone ?? ""}` }, row.text),
-  ]);
-  const scale = [
-    html("span"),
-    svg("svg", { class: "track scale", "aria-hidden": "true" }, ...ticks),
-    html("span", { class: "row-value faint" }, axis.unit),
-  ];
-  return fill(html("div", { class: "rows" }), {}, [...cells, ...scale]);
+  const hasHeadings = rows.some((row) => row.heading);
+  const cells = [];
+  let due = 0;
+  for (const [i, row] of rows.entries()) {
+    const mayBreak = !hasHeadings || row.heading || i >= due + ROWS_UNDER_ONE_SCALE;
+    if (i >= due && mayBreak && rows.length - i > ROWS_WITHOUT_TOP_SCALE) {
+      cells.push(...drawScale(axis));
+      due = i + ROWS_UNDER_ONE_SCALE;
+    }
+    cells.push(
+      row.heading && html("b", { class: "row-heading" }, row.heading),
+      html("span", { class: "row-label" }, row.label),
+      drawTrack(row, axis, origin, hasBars),
+      html("span", { class: `row-value ${row.tone ?? ""}` }, row.text),
+    );
+  }
+  return fill(html("div", { class: "rows" }), {}, [...cells, ...drawScale(axis)]);
 }

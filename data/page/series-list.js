@@ -84,6 +84,16 @@ function isFailing(series) {
 }
 
 /**
+ * "8 commits ago", if its newest value is older than the history's.
+ * @param {Series} series
+ */
+function ageOf(series) {
+  const missed = followed().commits.length - 1 - Number(unpack(series.position).pop());
+  const noun = followed().along === "commit" ? "commit" : "value";
+  return missed > 0 && `${countText(missed)} ${noun}${missed === 1 ? "" : "s"} ago`;
+}
+
+/**
  * The change that the reader should know of: the newest of the most urgent ones.
  * @param {Series} series
  */
@@ -100,7 +110,8 @@ function urgencyOf(series) {
   const change = leadingChange(series);
   if (change?.tone === "bad") return 0;
   if (isFailing(series)) return 1;
-  return change ? 2 : 3;
+  if (ageOf(series)) return 2;
+  return change ? 3 : 4;
 }
 
 /** @param {Series} series */
@@ -109,6 +120,7 @@ function seriesCard(series) {
   const news =
     change && [change.size, change.state !== "stands" && change.state].filter(Boolean).join(" ");
   const newest = powerOfTen(series.exponent)(Number(unpack(series.value).pop()));
+  const age = !isFailing(series) && ageOf(series);
   return html(
     "a",
     { class: "card", href: `#${new URLSearchParams({ series: series.id })}` },
@@ -122,24 +134,53 @@ function seriesCard(series) {
         ? html("b", { class: "bad" }, "fails")
         : quantityText(newest, series.unit, 3),
       " ",
+      age && html("b", { class: "doubtful" }, `${age} `),
       news && html("b", { class: change.tone }, news),
     ),
   );
 }
 
-/** @param {Series[]} all */
+/**
+ * Which values pass the address's filter. A host, a batch or a commit picks some of a series.
+ * @returns {StepTest}
+ */
+function stepFilter() {
+  const terms = readFilter(addressValue("filter")).terms.map(({ values, isNegated }) => {
+    const has = (/** @type {string} */ name, /** @type {string} */ value) =>
+      Boolean(values.get(name)?.has(value));
+    const hasOrigin = (/** @type {number} */ set) =>
+      ["batch", "host"].some((name) => originValues([set], name).some((one) => has(name, one)));
+    return {
+      isNegated,
+      has,
+      byPosition: followedValues().map((value) => has(followed().along, value)),
+      byOrigins: vocabulary.originSets.map((_, set) => hasOrigin(set)),
+    };
+  });
+  return (series) => {
+    const bySeries = terms.map(
+      ({ has }) =>
+        series.keys.some(([name, value]) => has(name, value)) ||
+        series.changes.some((change) => has("verdict", change.verdict)),
+    );
+    return (position, origins) =>
+      terms.every(
+        (term, i) =>
+          term.isNegated !== (bySeries[i] || term.byPosition[position] || term.byOrigins[origins]),
+      );
+  };
+}
+
+/**
+ * Those of which any value passes.
+ * @param {Series[]} all
+ */
 function filteredSeries(all) {
-  const names = [
-    ...new Set(all.flatMap((series) => series.keys.map(([name]) => name))),
-    "batch",
-    "host",
-  ];
-  return filtered(all, names, (series, name) => {
-    const own = series.keys.find(([key]) => key === name);
-    if (own) return [own[1]];
-    return ["batch", "host"].includes(name)
-      ? originValues([...new Set(unpack(series.origins))], name)
-      : [];
+  if (!addressValue("filter")) return all;
+  const passes = stepFilter();
+  return all.filter((series) => {
+    const [isWanted, origins] = [passes(series), unpack(series.origins)];
+    return unpack(series.position).some((position, i) => isWanted(position, origins[i]));
   });
 }
 
@@ -163,7 +204,7 @@ function startSeriesList() {
   });
   const download = downloadLink(
     "series",
-    () => seriesLines(filteredSeries(followed().series)),
+    () => seriesLines(filteredSeries(followed().series), stepFilter()),
     "Download as CSV",
   );
   part("#series").append(html("p", {}, download), parent, list.footer);

@@ -5,6 +5,7 @@
  * @property {"step" | "recent" | "excursion" | "drift"} kind
  * @property {string} tone
  * @property {string} size as in "+8.1%"
+ * @property {string} verdict
  * @property {string} [state]
  * @property {string} text
  * @property {number} first a position
@@ -50,6 +51,8 @@
  * @property {number} origins
  * @property {string} note on a new machine or set-up; may be empty
  */
+
+/** @typedef {(series: Series) => (position: number, origins: number) => boolean} StepTest */
 
 /** @type {CommitData | null} */
 const commitData = readData("series");
@@ -152,10 +155,11 @@ function failuresOf(series) {
 }
 
 /**
- * The lines of a CSV file with every value of these series.
+ * The lines of a CSV file with the values of these series.
  * @param {Series[]} all
+ * @param {StepTest} [passes]
  */
-function seriesLines(all) {
+function seriesLines(all, passes = () => () => true) {
   const { along, commits } = followed();
   const names = [...keys.keys()].filter((name) =>
     all.some((series) => series.keys.some(([own]) => own === name)),
@@ -163,7 +167,9 @@ function seriesLines(all) {
   const values = followedValues();
   const lines = all.flatMap((series) => {
     const own = names.map((name) => new Map(series.keys).get(name));
-    return stepsOf(series).map((step) => [
+    const isWanted = passes(series);
+    const steps = stepsOf(series).filter((step) => isWanted(step.position, step.origins));
+    return steps.map((step) => [
       ...own,
       series.unit,
       values[step.position],

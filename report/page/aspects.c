@@ -12,20 +12,36 @@ static bool tells_speed(const struct meaning *meaning)
     return meaning->unit && text_ends_with(meaning->unit, "/s") && meaning->better == BETTER_HIGHER;
 }
 
-/* A figure of merit may also be a score or a size, and then it is named as it is. */
-static void name_primary(const struct selection *selection, struct aspect *aspect)
+static bool is_cost(const struct contrast *line)
 {
-    const char *first = meaning_stored_name(aspect->lines.items[0]->meaning);
-    bool is_speed = true, is_one_metric = true;
+    return line->is_turned || line->meaning->better == BETTER_LOWER;
+}
+
+/* Names what a mean of speed-ups is about. That may also be a score or a size, or a mixture. */
+static void name_merit(const struct selection *selection, struct aspect *aspect)
+{
+    const struct contrast *first = aspect->lines.items[0];
+    const char *name = meaning_stored_name(first->meaning);
+    bool is_speedup = aspect->means.overalls.items->is_speedup;
+    bool is_speed = is_speedup, is_one_metric = true, is_one_way = true;
     FOR_EACH (line, &aspect->lines) {
         const struct meaning *meaning = (*line)->meaning;
         is_speed = is_speed && tells_speed(meaning);
-        is_one_metric = is_one_metric && text_equal(meaning_stored_name(meaning), first);
+        is_one_metric = is_one_metric && text_equal(meaning_stored_name(meaning), name);
+        is_one_way = is_one_way && is_cost(*line) == is_cost(first);
     }
-    aspect->kind = is_speed ? ASPECT_SPEED : ASPECT_OTHER;
-    aspect->noun = is_one_metric ? words_metric(selection, first) : "performance";
-    if (is_speed)
+    if (is_speed) {
+        aspect->kind = ASPECT_SPEED;
         aspect->noun = "speed";
+    } else if (is_one_metric && is_one_way) {
+        aspect->noun = words_metric(selection, name);
+        aspect->is_told_as_cost = is_speedup && is_cost(first);
+    } else if (is_one_metric) {
+        aspect->noun =
+            arena_format(selection->arena, "performance in %s", words_metric(selection, name));
+    } else {
+        aspect->noun = "performance";
+    }
 }
 
 /* Pairs are judged by their net wall time where they have one. */
@@ -57,6 +73,36 @@ static struct contrast_list lines_of(const struct contrasts *contrasts, const ch
     return lines;
 }
 
+struct contrasts aspect_means(const struct contrasts *contrasts, const struct aspect *aspect,
+                              const struct strings *keys)
+{
+    struct contrast_list lines =
+        contrasts->with_rivals ? lines_of(contrasts->with_rivals, aspect->metric) : aspect->lines;
+    struct contrasts means = contrasts_means(contrasts, &lines, aspect->metric, keys);
+    size_t kept = 0;
+    FOR_EACH (mean, &means.overalls)
+        if (!contrasts->with_rivals || strings_contain(&contrasts->candidates, mean->candidate))
+            means.overalls.items[kept++] = *mean;
+    means.overalls.count = kept;
+    return means;
+}
+
+static struct estimate as_told(const struct aspect *aspect, struct estimate ratio)
+{
+    return aspect->is_told_as_cost ? estimate_inverse(ratio) : ratio;
+}
+
+struct estimate aspect_mean_ratio(const struct aspect *aspect, const struct overall *mean)
+{
+    return as_told(aspect, mean->ratio);
+}
+
+struct estimate aspect_line_ratio(const struct aspect *aspect, const struct overall *mean,
+                                  const struct contrast *line)
+{
+    return as_told(aspect, overall_line_ratio(mean, line));
+}
+
 static void add_aspect(const struct contrasts *contrasts, const char *metric,
                        struct aspects *aspects)
 {
@@ -69,9 +115,9 @@ static void add_aspect(const struct contrasts *contrasts, const char *metric,
     if (!aspect.lines.count)
         return;
     struct strings keys = strings_with(selection->arena, &(struct strings){0}, contrasts->key);
-    aspect.means = contrasts_means(contrasts, &aspect.lines, metric, &keys);
-    if (text_equal(metric, "primary"))
-        name_primary(selection, &aspect);
+    aspect.means = aspect_means(contrasts, &aspect, &keys);
+    if (text_equal(metric, "primary") || aspect.means.overalls.items->is_speedup)
+        name_merit(selection, &aspect);
     if (TEXT_IS_ONE_OF(metric, "memory", "peak_rss", "server_peak_rss")) {
         aspect.kind = ASPECT_MEMORY;
         aspect.noun = "memory";

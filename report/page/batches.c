@@ -42,7 +42,8 @@ static bool add_batch(struct page *page, const struct used_origin *used, struct 
         return false;
     struct pair keys[] = {{"batch", used->origin.batch}, {"host", used->origin.host}};
     strbuf_add(page->html, "<li");
-    page_add_filter_keys(page, &(struct pairs){.items = keys, .count = COUNT_OF(keys)}, NULL);
+    page_add_filter_keys(page, (struct filter_keys){.keys = &(struct pairs){
+                                                        .items = keys, .count = COUNT_OF(keys)}});
     strbuf_add(page->html, ">");
     add_heading(page, used);
     if (batch.command)

@@ -95,7 +95,8 @@ static void add_places(struct page *page, const struct cause *cause)
 static bool add_cause(struct page *page, const struct cause *cause, bool with_output)
 {
     strbuf_add(page->html, "<li");
-    page_add_filter_keys(page, &cause->keys, NULL);
+    struct groups groups = {.items = cause->groups.items, .count = cause->groups.count};
+    page_add_filter_keys(page, (struct filter_keys){.keys = &cause->keys, .groups = groups});
     markup_add(page->html, "><details><summary><b>", keys_text(page->selection, &cause->keys),
                "</b>: ");
     strbuf_format(page->html, "%zu of %s, ", cause->runs,

@@ -62,6 +62,8 @@ void origins_find(const struct selection *selection, struct origins *origins)
 {
     FOR_EACH (each, &selection->groups) {
         const struct group *group = *each;
+        if (group->parent && origins_of(origins, group->parent) == origins->sets.count)
+            add_set(selection, origins, group->parent);
         size_t at = origins_of(origins, group);
         if (at == origins->sets.count)
             add_set(selection, origins, group);

@@ -27,7 +27,7 @@ struct origins {
 
 /* `origins` starts zeroed. */
 void origins_find(const struct selection *selection, struct origins *origins);
-/* The place of the set of one of the selection's groups. */
+/* The place of the set of one of the selection's groups, or of its parent. */
 size_t origins_of(struct origins *origins, const struct group *group);
 void origins_release(struct origins *origins);
 

@@ -83,7 +83,24 @@ static void add_extent(struct page *page)
         strbuf_format(page->html, " from %s to %s", from, to);
 }
 
-static void add_header(struct page *page, const struct publication *publication)
+static void add_failure_count(struct page *page)
+{
+    const struct contrasts *contrasts = &page->result->contrasts;
+    struct strings sides = {0};
+    FOR_EACH (cause, &page->causes) {
+        const char *side = contrasts->key ? pairs_get(&cause->keys, contrasts->key) : NULL;
+        if (side)
+            strings_add_once(page->arena, &sides, side_name(contrasts, side));
+    }
+    strbuf_format(page->html, "<p><a href=\"#failures\" class=\"bad\">%s failed</a>, with %s",
+                  words_count(page->arena, page->causes.failed, "run"),
+                  words_count(page->arena, page->causes.distinct, "cause"));
+    if (sides.count)
+        markup_add(page->html, ", in ", strings_some(page->arena, &sides), "");
+    strbuf_add(page->html, ".</p>\n");
+}
+
+static bool add_header(struct page *page, const struct publication *publication)
 {
     markup_add(page->html, "<header>\n<h1>", publication->title, "</h1>\n<p class=\"faint\">");
     add_extent(page);
@@ -93,17 +110,15 @@ static void add_header(struct page *page, const struct publication *publication)
     strbuf_add(page->html, "</p>\n<div id=\"answer\">\n");
     if (page->selection->spec->subject == SUBJECT_HISTORY)
         page_add_history_answer(page);
-    else
-        page_add_answer(page);
+    else if (!page_add_answer(page))
+        return false;
     if (page->causes.failed)
-        strbuf_format(page->html,
-                      "<p><a href=\"#failures\" class=\"bad\">%s failed</a>, with %s.</p>\n",
-                      words_count(page->arena, page->causes.failed, "run"),
-                      words_count(page->arena, page->causes.distinct, "cause"));
+        add_failure_count(page);
     strbuf_add(page->html, "</div>\n");
     page_add_conditions(page);
     strbuf_add(page->html,
                "<noscript><p>The figures and tables need JavaScript.</p></noscript>\n</header>\n");
+    return true;
 }
 
 static bool add_results(struct page *page)
@@ -146,8 +161,7 @@ bool page_write(const struct result *result, const struct publication *publicati
     if (result->contrasts.key)
         page.aspects = aspects_find(&result->contrasts);
     add_head(&page, publication);
-    add_header(&page, publication);
-    bool done = add_body(&page);
+    bool done = add_header(&page, publication) && add_body(&page);
     origins_release(&page.origins);
     strbuf_release(&page.menu);
     if (!done)

@@ -42,26 +42,47 @@ static void add_pair(struct strbuf *json, const char *name, const char *value)
 }
 
 /* Pairs and not an object, in which a key such as "constructor" would find something else. */
-static void add_pairs(struct strbuf *json, const struct pairs *keys, const char *metric)
+static void add_pairs(struct strbuf *json, const struct pairs *keys)
 {
     SCOPED(arena) scratch = {0};
-    strbuf_add_char(json, '[');
     FOR_EACH (key, keys)
         add_pair(json, page_key_name(&scratch, key->name), key->value);
-    add_pair(json, "metric", metric);
-    strbuf_add_char(json, ']');
 }
 
 void page_json_keys(struct strbuf *json, const struct pairs *keys, const char *metric)
 {
-    json_add_name(json, "keys");
-    add_pairs(json, keys, metric);
+    json_open(json, "keys", '[');
+    add_pairs(json, keys);
+    add_pair(json, "metric", metric);
+    strbuf_add_char(json, ']');
 }
 
-void page_add_filter_keys(struct page *page, const struct pairs *keys, const char *metric)
+static void add_occasions(struct page *page, struct strbuf *json, const struct groups *groups)
+{
+    const char *along = page->result->history.along;
+    SCOPED(names) batches = {0}, hosts = {0};
+    FOR_EACH (group, groups) {
+        if (along)
+            add_pair(json, page_key_name(page->arena, along), pairs_get(&(*group)->keys, along));
+        FOR_EACH (place, &page->origins.sets.items[origins_of(&page->origins, *group)]) {
+            struct origin origin = page->origins.items[*place].origin;
+            if (origin.batch && names_insert(&batches, origin.batch))
+                add_pair(json, "batch", origin.batch);
+            if (origin.host && names_insert(&hosts, origin.host))
+                add_pair(json, "host", origin.host);
+        }
+    }
+}
+
+void page_add_filter_keys(struct page *page, struct filter_keys found_by)
 {
     SCOPED(strbuf) json = {0};
-    add_pairs(&json, keys, metric);
+    strbuf_add_char(&json, '[');
+    add_pairs(&json, found_by.keys);
+    FOR_EACH (key, &found_by.own)
+        add_pair(&json, key->name, key->value);
+    add_occasions(page, &json, &found_by.groups);
+    strbuf_add_char(&json, ']');
     markup_add(page->html, " data-keys=\"", json.text, "\"");
 }
 

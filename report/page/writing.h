@@ -28,13 +28,19 @@ struct page {
     struct error *error;
 };
 
+struct filter_keys {
+    const struct pairs *keys;
+    struct pairs own;     /* the page's own: `metric` and `verdict` */
+    struct groups groups; /* for their batches, their hosts and their places in a history */
+};
+
 /* parts.c: writes out the HTML so far. */
 void page_flush(struct page *page);
 /* Starts a section, which the caller ends with page_end_section. */
 void page_start_section(struct page *page, const char *id, const char *heading);
 void page_end_section(struct page *page);
-/* Adds an attribute with the keys by which the filter finds an element. The metric may be NULL. */
-void page_add_filter_keys(struct page *page, const struct pairs *keys, const char *metric);
+/* Adds an attribute with all by which the filter finds an element. */
+void page_add_filter_keys(struct page *page, struct filter_keys found_by);
 /* The name by which the filter knows a key. It differs for one that is named like our own. */
 const char *page_key_name(struct arena *arena, const char *key);
 /* A member "keys", for data. */
@@ -48,8 +54,11 @@ void page_end_data(struct page *page, struct strbuf *json);
 void page_add_vocabulary(struct page *page);
 
 /* What opens each kind of page, in answer.c and regressions.c. */
-void page_add_answer(struct page *page);
+bool page_add_answer(struct page *page);
 void page_add_history_answer(struct page *page);
+/* candidates.c: a list with the answer for each of them. */
+void page_add_candidates(struct page *page, const struct contrasts *contrasts,
+                         const struct aspects *aspects);
 /* conditions.c: what was left out, pooled or set, and the warnings. */
 void page_add_conditions(struct page *page);
 

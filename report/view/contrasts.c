@@ -47,6 +47,11 @@ static struct cell cell_changes(struct arena *arena, struct estimate ratio, bool
     const char *low = cell_change_or_speedup(arena, ratio.low, is_speedup).text,
                *high = cell_change_or_speedup(arena, ratio.high, is_speedup).text;
     struct cell cell = {.tone = TONE_FAINT};
+    /* Where one end is too far for a percentage, both are factors. */
+    if (low && high && text_ends_with(low, "×") != text_ends_with(high, "×")) {
+        low = cell_change_or_speedup(arena, ratio.low, true).text;
+        high = cell_change_or_speedup(arena, ratio.high, true).text;
+    }
     if (low && high)
         cell.text = arena_format(arena, "[%s, %s]", low, high);
     else if (low || high)

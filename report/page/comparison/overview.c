@@ -43,12 +43,17 @@ static const char *subject_of(struct page *page, const struct pairs *keys)
     return keys_text(page->selection, &point);
 }
 
-static void add_means(struct page *page, struct strbuf *json, const struct contrasts *means,
-                      bool are_of_all)
+static void add_means(struct page *page, struct strbuf *json, const struct aspect *aspect,
+                      const struct contrasts *means)
 {
+    bool are_of_all = means == &aspect->means;
     FOR_EACH (mean, &means->overalls) {
         const char *subject = are_of_all ? "Geometric mean" : subject_of(page, &mean->keys);
-        if (mean->lines.count > 1)
+        if (mean->left_out.count)
+            subject = arena_format(
+                page->arena, "%s (%zu of %s)", subject, mean->lines.count,
+                words_count(page->arena, mean->lines.count + mean->left_out.count, "point"));
+        else if (mean->lines.count > 1)
             subject = arena_format(page->arena, "%s (%s)", subject,
                                    words_count(page->arena, mean->lines.count, "point"));
         add_row(page, json,
@@ -57,7 +62,7 @@ static void add_means(struct page *page, struct strbuf *json, const struct contr
                                    .candidate = mean->candidate,
                                    .is_mean = are_of_all,
                                    .points = mean->lines.count,
-                                   .ratio = mean->ratio,
+                                   .ratio = aspect_mean_ratio(aspect, mean),
                                    .verdict = mean->verdict});
     }
 }
@@ -72,7 +77,7 @@ static void add_points(struct page *page, struct strbuf *json, const struct aspe
                                    .subject = subject_of(page, &line->keys),
                                    .candidate = line->candidate,
                                    .points = 1,
-                                   .ratio = overall_line_ratio(mean, line),
+                                   .ratio = aspect_line_ratio(aspect, mean, line),
                                    .verdict = line->verdict});
     }
 }
@@ -84,14 +89,14 @@ static void add_rows(struct page *page, struct strbuf *json, const struct aspect
     size_t candidates = aspect->means.overalls.count;
     json_open(json, "rows", '[');
     if (aspect->lines.count > candidates)
-        add_means(page, json, &aspect->means, true);
+        add_means(page, json, aspect, &aspect->means);
     if (aspect->lines.count <= MOST_POINTS * candidates) {
         add_points(page, json, aspect);
     } else if (benchmarks && benchmarks->values.count > 1 &&
                !text_equal(contrasts->key, "benchmark")) {
-        struct contrasts means = contrasts_means(contrasts, &aspect->lines, aspect->metric,
-                                                 &STRINGS("benchmark", contrasts->key));
-        add_means(page, json, &means, false);
+        struct contrasts means =
+            aspect_means(contrasts, aspect, &STRINGS("benchmark", contrasts->key));
+        add_means(page, json, aspect, &means);
     }
     strbuf_add_char(json, ']');
 }
@@ -105,11 +110,13 @@ static void add_panel(struct page *page, struct strbuf *json, const struct aspec
     const struct meaning *meaning = aspect->means.overalls.items->meaning;
     const char *left_out = overalls_left_out(&aspect->means, NULL);
     json_open(json, NULL, '{');
-    json_add_text_member(json, "metric", aspect->metric);
+    json_add_text_member(json, "metric",
+                         aspect->is_told_as_cost ? meaning_stored_name(meaning) : aspect->metric);
     json_add_text_member(json, "title",
                          arena_format(page->arena, "Relative %s, against %s", aspect->noun,
                                       side_name(contrasts, contrasts->baseline)));
-    json_add_text_member(json, "meaning", readings[meaning->better]);
+    json_add_text_member(json, "meaning",
+                         readings[aspect->is_told_as_cost ? BETTER_LOWER : meaning->better]);
     json_add_text_member(json, "leftOut", left_out);
     add_rows(page, json, aspect);
     strbuf_add_char(json, '}');

@@ -88,6 +88,36 @@ const char *alert_place(const struct history *history, size_t position)
                         value_text(selection, history->along, history->values.items[position]));
 }
 
+const char *alert_span(const struct history *history, size_t count)
+{
+    bool has_commits = history->lineage.count || text_equal(history->along, COMMIT_LABEL);
+    return words_count(history->selection->arena, count, has_commits ? "commit" : "value");
+}
+
+bool alert_is_placed(const struct history *history, const struct history_change *change)
+{
+    return change->kind != CHANGE_DRIFT && history_suspects(history, change).count <= 1;
+}
+
+const char *alert_when(const struct history *history, const struct history_change *change)
+{
+    struct arena *arena = history->selection->arena;
+    const char *first = alert_place(history, change->first->position),
+               *last = alert_place(history, history_last_suspect(change)->position);
+    if (alert_is_placed(history, change))
+        return arena_format(arena, "at %s", first);
+    if (change->kind == CHANGE_DRIFT)
+        return arena_format(arena, "in a slow drift from about %s to %s", first, last);
+    return arena_format(arena, "somewhere in the %s after %s, up to %s",
+                        alert_span(history, history_suspects(history, change).count),
+                        alert_place(history, change->previous->position), last);
+}
+
+size_t track_newest_position(const struct history_track *track)
+{
+    return track->steps.items[track->steps.count - 1].position;
+}
+
 static void remark_on_place(const struct history *history, const struct history_change *change,
                             struct strings *remarks)
 {
@@ -97,10 +127,9 @@ static void remark_on_place(const struct history *history, const struct history_
         strings_add_format(arena, remarks, "It drifted slowly, up to %s.",
                            alert_place(history, change->last->position));
     else if (suspects > 1)
-        strings_add_format(
-            arena, remarks, "The cause is one of the %s after %s.",
-            words_count(arena, suspects, history->lineage.count ? "commit" : "value"),
-            alert_place(history, change->previous->position));
+        strings_add_format(arena, remarks, "The cause is one of the %s after %s.",
+                           alert_span(history, suspects),
+                           alert_place(history, change->previous->position));
     if (change->kind == CHANGE_RECENT)
         strings_add(arena, remarks, "It is so recent that it may yet prove a fluke.");
 }
@@ -122,5 +151,9 @@ const char *alert_remarks(const struct history *history, struct listed_change li
     if (change->coincidence)
         strings_add_format(arena, &remarks, "More than the program changed here: %s.",
                            change->coincidence);
+    size_t newest = track_newest_position(listed.track);
+    if (change->state == STATE_STANDS && newest + 1 < history->values.count)
+        strings_add_format(arena, &remarks, "The series has no value after %s.",
+                           alert_place(history, newest));
     return strings_join(arena, &remarks, " ");
 }

@@ -36,6 +36,13 @@ const char *alert_movement(const struct history *history, struct listed_change l
 const char *alert_levels(const struct history *history, struct listed_change listed);
 /* "commit 3f9a1c2e55" */
 const char *alert_place(const struct history *history, size_t position);
+/* "11 commits", or "11 values" of another key. */
+const char *alert_span(const struct history *history, size_t count);
+/* Whether it came at one value, which can thus be blamed. */
+bool alert_is_placed(const struct history *history, const struct history_change *change);
+/* "at commit 3f9a1c2e55", or else the stretch in which it came. */
+const char *alert_when(const struct history *history, const struct history_change *change);
+size_t track_newest_position(const struct history_track *track);
 /* Whole sentences on what else is known about it, such as when it was mended. May be empty. */
 const char *alert_remarks(const struct history *history, struct listed_change listed);
 

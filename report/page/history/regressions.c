@@ -1,9 +1,12 @@
 /* What opens a history: the regressions that stand, and then the other changes. */
 #include "report/page/history/alerts.h"
+#include "report/page/history/outages.h"
 #include "report/page/links.h"
 #include "report/page/words.h"
 #include "report/page/writing.h"
 #include "report/table/digits.h"
+
+enum { OUTAGES_TOLD = 3 };
 
 /* "commit 3f9a1c2e55 “Add checksums”", as a link if the commit has an address. */
 static void add_place(struct page *page, size_t position)
@@ -25,13 +28,23 @@ static void add_chart_link(struct page *page, struct listed_change listed)
     markup_add(page->html, "", alert_subject(&page->result->history, listed), "</a>");
 }
 
+/* A commit is named as the cause only where nothing else can be. */
 static void add_in_a_sentence(struct page *page, const struct alert *alert)
 {
+    const struct history *history = &page->result->history;
     struct listed_change listed = alert->changes.items[0];
     add_chart_link(page, listed);
-    markup_add(page->html, ", whose <b>", alert_movement(&page->result->history, listed), "</b>");
-    strbuf_add(page->html, listed.change->kind == CHANGE_DRIFT ? " in a drift from " : " at ");
-    add_place(page, alert->position);
+    markup_add(page->html, ", whose <b>", alert_movement(history, listed), "</b> ");
+    if (alert_is_placed(history, listed.change)) {
+        strbuf_add(page->html, "at ");
+        add_place(page, alert->position);
+    } else {
+        markup_add(page->html, "", alert_when(history, listed.change), "");
+    }
+    if (listed.change->coincidence)
+        markup_add(page->html,
+                   ", <span class=\"doubtful\">but more than the program changed there</span>: ",
+                   listed.change->coincidence, "");
     strbuf_add(page->html, ".");
 }
 
@@ -57,9 +70,8 @@ static void add_extent(struct page *page)
 {
     const struct history *history = &page->result->history;
     bool has_commits = text_equal(history->along, COMMIT_LABEL);
-    strbuf_format(
-        page->html, "<p>This page follows %zu series over %s", history->tracks.count,
-        words_count(page->arena, history->values.count, has_commits ? "commit" : "value"));
+    strbuf_format(page->html, "<p>This page follows %zu series over %s", history->tracks.count,
+                  alert_span(history, history->values.count));
     if (!has_commits)
         markup_add(page->html, " of ", name_text(page->selection, history->along), "");
     strbuf_add(page->html, ", up to ");
@@ -72,18 +84,50 @@ static void add_extent(struct page *page)
     strbuf_add(page->html, "</p>\n");
 }
 
-static void add_doubts(struct page *page)
+static void add_outages(struct page *page, const struct outages *outages)
 {
     const struct history *history = &page->result->history;
-    struct strings failing = {0};
-    FOR_EACH (failure, &history->failures)
-        strings_add(page->arena, &failing, keys_text(page->selection, &failure->keys));
-    if (failing.count) {
-        markup_add(page->html, "<p><b class=\"bad\">Every run failed</b> at the newest ",
-                   name_text(page->selection, history->along), " for ");
-        markup_add(page->html, "", strings_some(page->arena, &failing),
-                   ". <a href=\"#failures\">See why</a>.</p>\n");
+    size_t untold = 0;
+    FOR_EACH (outage, outages) {
+        if (outage - outages->items >= OUTAGES_TOLD) {
+            untold += outage->points.count;
+            continue;
+        }
+        markup_add(page->html, "<p>In ", strings_some(page->arena, &outage->points), ", ");
+        markup_add(page->html, "<b class=\"bad\">", outage_news(history, outage), "</b>. ");
+        markup_add(page->html, "", outage_remarks(history, outage),
+                   " <a href=\"#failures\">See why</a>.</p>\n");
     }
+    if (untold)
+        strbuf_format(page->html, "<p>Runs keep failing at %s.</p>\n",
+                      words_count(page->arena, untold, "more point"));
+}
+
+static void add_silent(struct page *page, const struct outages *outages)
+{
+    const struct history *history = &page->result->history;
+    struct strings names = {0};
+    if (!outages->silent.count)
+        return;
+    FOR_EACH (each, &outages->silent) {
+        const struct history_track *track = *each;
+        size_t missed = history->values.count - 1 - track_newest_position(track);
+        strings_add_format(page->arena, &names, "%s (%s, last measured %s ago)",
+                           keys_text(page->selection, &track->keys),
+                           words_metric(page->selection, meaning_stored_name(track->meaning)),
+                           alert_span(history, missed));
+    }
+    strbuf_format(page->html, "<p><b class=\"doubtful\">%zu series %s no value</b>", names.count,
+                  names.count == 1 ? "has" : "have");
+    markup_add(page->html, " at the newest ", name_text(page->selection, history->along), ", ");
+    markup_add(page->html,
+               "so a regression there would not show: ", strings_some(page->arena, &names),
+               ".</p>\n");
+}
+
+static void add_undirected(struct page *page)
+{
+    const struct history *history = &page->result->history;
     size_t undirected = alerts_of_kind(history, ALERT_UNDIRECTED).change_count;
     if (undirected)
         strbuf_format(page->html,
@@ -92,19 +136,39 @@ static void add_doubts(struct page *page)
                       words_count(page->arena, undirected, "change"));
 }
 
+static void add_none_standing(struct page *page, const struct outages *outages)
+{
+    struct strings doubts = {0};
+    size_t silent = outages->silent.count;
+    if (outages->count)
+        strings_add(page->arena, &doubts, "<b class=\"bad\">runs are failing</b>");
+    if (silent)
+        strings_add_format(page->arena, &doubts,
+                           "<b class=\"doubtful\">%zu series %s out of date</b>", silent,
+                           silent == 1 ? "is" : "are");
+    if (doubts.count)
+        strbuf_format(page->html, "<p class=\"lead\">No regression stands, but %s.</p>\n",
+                      words_list(page->arena, &doubts));
+    else
+        strbuf_format(page->html, "<p class=\"lead\"><b%s>No regression stands.</b></p>\n",
+                      history_gate(&page->result->history) == EXIT_DONE ? " class=\"good\"" : "");
+}
+
 void page_add_history_answer(struct page *page)
 {
     const struct history *history = &page->result->history;
     struct alerts standing = alerts_of_kind(history, ALERT_STANDING);
+    struct outages outages = outages_find(history);
     if (standing.count)
         add_standing(page, &standing);
     else if (history->too_short == history->tracks.count)
         strbuf_add(page->html, "<p class=\"lead\"><b class=\"doubtful\">The history is still too "
                                "short to show a regression.</b></p>\n");
     else
-        strbuf_format(page->html, "<p class=\"lead\"><b%s>No regression stands.</b></p>\n",
-                      history_gate(history) == EXIT_DONE ? " class=\"good\"" : "");
-    add_doubts(page);
+        add_none_standing(page, &outages);
+    add_outages(page, &outages);
+    add_silent(page, &outages);
+    add_undirected(page);
     add_extent(page);
 }
 
@@ -112,11 +176,14 @@ static void add_change(struct page *page, struct listed_change listed)
 {
     const struct history *history = &page->result->history;
     const char *remarks = alert_remarks(history, listed);
-    struct pairs keys = pairs_copy(page->arena, &listed.track->keys);
-    pairs_set(page->arena, &keys, history->along, listed.change->first->at);
+    struct pair own[] = {{"metric", listed.track->meaning->metric},
+                         {"verdict", verdict_names[listed.change->verdict]}};
+    const struct group *group = listed.change->first->group;
     strbuf_format(page->html, "<li data-series=\"%zu\"",
                   (size_t)(listed.track - history->tracks.items));
-    page_add_filter_keys(page, &keys, listed.track->meaning->metric);
+    page_add_filter_keys(page, (struct filter_keys){.keys = &listed.track->keys,
+                                                    .own = {.items = own, .count = COUNT_OF(own)},
+                                                    .groups = {.items = &group, .count = 1}});
     strbuf_add(page->html, "><p>");
     add_chart_link(page, listed);
     markup_add(page->html, ": <b>", alert_movement(history, listed), "</b>, ");
@@ -133,7 +200,11 @@ static void add_alert(struct page *page, const struct alert *alert)
     struct listed_change largest = alert->changes.items[0];
     const char *command =
         largest.change->state == STATE_STANDS ? bisect_command_for(history, largest) : NULL;
-    strbuf_add(page->html, "<li><h3>At ");
+    bool is_certain = true;
+    FOR_EACH (listed, &alert->changes)
+        is_certain =
+            is_certain && alert_is_placed(history, listed->change) && !listed->change->coincidence;
+    strbuf_add(page->html, is_certain ? "<li><h3>At " : "<li><h3>First seen at ");
     add_place(page, alert->position);
     if (commit && commit->date != MOMENT_UNKNOWN)
         strbuf_format(page->html, " <small>%s</small>", words_date(page->arena, commit->date));

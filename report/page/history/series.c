@@ -115,6 +115,7 @@ static void add_change(struct packer *packer, struct listed_change listed)
     json_add_text_member(json, "kind", change_kind_names[change->kind]);
     json_add_text_member(json, "tone", tone ? tone : "faint");
     json_add_text_member(json, "size", size ? size : "changed");
+    json_add_text_member(json, "verdict", verdict_names[change->verdict]);
     json_add_text_member(json, "state", change_state_names[change->state]);
     json_add_text_member(json, "text",
                          arena_format(arena, "Here %s, %s. %s", alert_movement(history, listed),

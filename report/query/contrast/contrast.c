@@ -432,21 +432,23 @@ static bool take_means_of_all_targets(const struct pairing_up *chosen)
     if (!spec->baseline.candidate || !text_equal(contrasts->key, "target") || spec->gate.is_on ||
         spec->baseline.sequential)
         return true;
-    struct contrasts all = {.selection = contrasts->selection,
-                            .keys = contrasts->keys,
-                            .key = contrasts->key,
-                            .baseline = contrasts->baseline};
+    struct contrasts *all = arena_new(chosen->arena, 1, sizeof *all);
+    *all = (struct contrasts){.selection = contrasts->selection,
+                              .keys = contrasts->keys,
+                              .key = contrasts->key,
+                              .baseline = contrasts->baseline};
     struct pairing_up pairing = {.arena = chosen->arena,
-                                 .contrasts = &all,
+                                 .contrasts = all,
                                  .limits = chosen->limits,
                                  .stores = {chosen->stores[0], chosen->stores[1]},
                                  .error = chosen->error};
-    meet_all(&pairing, selection_groups(all.selection),
-             &selection_key(all.selection, all.key)->values);
+    meet_all(&pairing, selection_groups(all->selection),
+             &selection_key(all->selection, all->key)->values);
     if (!judge_meetings(&pairing))
         return false;
+    contrasts->with_rivals = all;
     contrasts->overalls.count = 0;
-    FOR_EACH (overall, &all.overalls)
+    FOR_EACH (overall, &all->overalls)
         if (strings_contain(&contrasts->candidates, overall->candidate))
             *list_add(chosen->arena, &contrasts->overalls) = *overall;
     return true;

@@ -89,6 +89,8 @@ struct contrasts {
     struct {
         LIST_OF(struct overall);
     } overalls;
+    /* Where --candidate hides other targets: those of them all, from which the means are taken. */
+    const struct contrasts *with_rivals;
     /* Only with a list of points: those without runs, and benchmarks that lack their usual metrics.
      */
     struct {

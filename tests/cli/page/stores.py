@@ -48,6 +48,7 @@ def nightly():
         for benchmark, target, _ in itertools.product(
                 ["parse", "encode", "sort"], ["gcc", "clang"], range(6)):
             run = {"benchmark": benchmark, "target": target, "batch": f"night-{number}", **shared}
+            run["args"] = {"size": "4K"} if benchmark == "sort" else {}
             if benchmark == "parse" and number == 25:
                 emit(**run, status="failed", reason="exit status 3", metrics={})
             elif benchmark != "parse" or not 5 <= number < 8:

@@ -81,14 +81,10 @@ class Comparison(PageTest):
         page.open("targets.html")
         fat, quick = page.texts(".lead")
         self.assert_has(fat, "fat is as fast as base", "3.00 times as much memory")
-        self.assert_has(quick, "2.00 times as fast as base", "Runs fail at 1 point")
+        self.assert_has(quick, "2.00 times as fast as base", "Its runs fail at 1 point")
         self.assertEqual(page.texts("#overview figcaption b"),
                          ["Relative speed, against base", "Relative memory, against base"])
         self.assertNotRegex(page.text("body"), r"[a-z]_[a-z]|\s--[a-z]")
-
-    def test_every_benchmark_has_the_figure_of_its_own_metric(self):
-        page.open("targets.html")
-        self.assert_has(page.texts("#figures figcaption b"), *(f"b{i}: rate{i}" for i in range(5)))
 
     def test_downloads_hold_the_numbers_of_the_other_reports(self):
         page.open("targets.html", state(filter="benchmark=loop"))
@@ -103,8 +99,9 @@ class Comparison(PageTest):
         self.assertEqual({(line["threads"], line["metric"])
                           for line in downloaded("#figures .download")}, {(1, "wall_time")})
 
-    def test_the_overview_has_the_means_of_compare(self):
+    def test_the_overview_has_the_means_of_compare_and_each_benchmark_its_own_figure(self):
         page.open("targets.html")
+        self.assert_has(page.texts("#figures figcaption b"), *(f"b{i}: rate{i}" for i in range(5)))
         means = report("compare", "targets.h5", "--baseline", "base", "--overall", "-m", "primary")
         for mean, drawn in zip(means, downloaded("#overview .download")[:2], strict=True):
             self.assertLessEqual(mean.items(), drawn.items())
@@ -189,7 +186,7 @@ class Comparison(PageTest):
 
 
 class History(PageTest):
-    def test_it_opens_with_the_regression_that_stands(self):
+    def test_it_opens_with_the_regression_that_stands_and_sorts_commits_in_order(self):
         page.open("nightly.html")
         self.assert_has(page.text(".lead"), "1 regression stands", "parse gcc", "rose by 8.0%",
                         commit(41)[:10], "Change number 41")
@@ -198,6 +195,9 @@ class History(PageTest):
         self.assertIn("Checksums were added", page.text("#accepted"))
         self.assertIn(f"mended at commit {commit(30)[:10]}", page.text("#mended"))
         self.assertEqual(page.value("all('.card .spark').length"), 6)
+        page.click(heading("changes", "commit"))
+        self.assertEqual(distinct(column("changes", "commit")),
+                         [commit(number)[:10] for number in (12, 20, 41)])
 
     def test_a_small_chart_opens_to_a_large_one_whose_points_link_to_commits(self):
         page.open("nightly.html")
@@ -232,12 +232,6 @@ class History(PageTest):
         page.press("Escape")
         self.assertEqual(page.value("all('.card').indexOf(document.activeElement)"), 1)
 
-    def test_commits_sort_in_their_order(self):
-        page.open("nightly.html")
-        page.click(heading("changes", "commit"))
-        self.assertEqual(distinct(column("changes", "commit")),
-                         [commit(number)[:10] for number in (12, 20, 41)])
-
     def test_downloads_hold_the_numbers_of_the_other_reports(self):
         page.open("nightly.html")
         self.assertCountEqual(downloaded("#changes .download"), report("history", "nightly.h5"))
@@ -254,6 +248,12 @@ class History(PageTest):
         page.open("nightly.html", state(filter="benchmark=encode target=gcc"))
         self.assertEqual(page.texts(".card > b"), ["encode gcc"])
         self.assertEqual(len(page.texts(".changes > li")), 1)
+        for text, changes in (("size=4K", 2), ("host=new", 0), ("host!=new", 5)):
+            page.value(f"location.hash = '{state(filter=text)}'")
+            self.assertEqual(len(page.texts(".changes > li")), changes, text)
+            self.assertEqual(len(page.texts("#changes tbody tr")), changes, text)
+        self.assertEqual({line["commit"] for line in downloaded("#series .download")},
+                         {commit(number) for number in range(50)})
 
 
 class Both(PageTest):

@@ -84,6 +84,8 @@ At b, which is left out, it is 8.00 times as slow as base."
     sides lacking.h5 "a base 1" "b base 1" "a x 1" "b x 0.1" "a y 1"
     contains "$(opening lacking.h5)" "leaving out b (missing in y), x is as fast as base" \
         "At b, which is left out, it is 10.0 times as fast" "1 is only in the baseline"
+    sides few.h5 {a,b,c,d}" base 1" "a x 0.5"
+    contains "$(opening few.h5)" "1 of 4 points and leaving out b (missing in x), c (missing in x) and 1 more, x is"
     sides apart.h5 "a base 1" "b base 1" "a x 2" "b y 1"
     contains "$(opening apart.h5)" "x has no overall figure for speed against base, since every point is left out" \
         "At a, which is left out, it is 2.00 times as slow"

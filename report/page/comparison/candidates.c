@@ -8,6 +8,8 @@
 
 /* With more, their grounds are folded, so that the sentences and the figure fit on a screen. */
 enum { CANDIDATES_UNFOLDED = 2 };
+/* More names than this would bury the answer. The overview and the verdicts have the rest. */
+enum { LEFT_OUT_NAMED = 2 };
 
 /* One candidate in one aspect. */
 struct finding {
@@ -50,6 +52,16 @@ static const char *tone_of(const struct overall *mean)
     return mean->verdict == VERDICT_BETTER && !mean->left_out.count ? "good" : "plain";
 }
 
+static const char *left_out_text(struct arena *arena, const struct overall *mean)
+{
+    const struct strings *all = &mean->left_out;
+    if (all->count <= LEFT_OUT_NAMED)
+        return words_list(arena, all);
+    struct strings named = {.items = all->items, .count = LEFT_OUT_NAMED};
+    return arena_format(arena, "%s and %zu more", strings_join(arena, &named, ", "),
+                        all->count - named.count);
+}
+
 static bool cover_the_same(struct arena *arena, const struct overall *a, const struct overall *b)
 {
     return a->lines.count == b->lines.count && text_equal(strings_join(arena, &a->left_out, "\n"),
@@ -68,8 +80,7 @@ static void add_subject(const struct candidate *candidate, const struct finding 
     } else if (is_partial) {
         strbuf_format(page->html, "<span class=\"doubtful\">Counting only %zu of %s",
                       mean->lines.count, words_count(page->arena, finding->points.all, "point"));
-        markup_add(page->html, " and leaving out ", strings_some(page->arena, &mean->left_out),
-                   "</span>, ");
+        markup_add(page->html, " and leaving out ", left_out_text(page->arena, mean), "</span>, ");
     }
     if (is_first)
         markup_add(page->html, "<b>", candidate->name, "</b> ");
@@ -91,8 +102,7 @@ static void add_claim(const struct candidate *candidate, const struct finding *f
     markup_add(page->html, "", candidate->baseline, "</span>");
     if (!mean->lines.count)
         markup_add(page->html,
-                   ", since every point is left out: ", strings_some(page->arena, &mean->left_out),
-                   "");
+                   ", since every point is left out: ", left_out_text(page->arena, mean), "");
     if (mean->lines.count > 1 && mean->verdict != VERDICT_TOO_FEW_RUNS &&
         mean->verdict != VERDICT_FAILED)
         strbuf_add(page->html, " on average");

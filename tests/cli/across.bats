@@ -124,6 +124,7 @@ END
     rate_and_time
     naming=(--names 'old=A & B' --names threads=T --names threads=2=two --names rate=Rate --order 'target=new,old' --order benchmark=time)
     run -0 pb-report -m primary --pivot target -f latex "${naming[@]}"
+    # shellcheck disable=SC1003 # LaTeX ends a row with two backslashes
     contains "$output" 'benchmark & unit & new & A \& B \\'$'\n\\midrule\ntime &' "Rate, T=two &"
     equal "$(figure target primary -w threads=1 "${naming[@]}")" "new old new old"
     run -0 --separate-stderr pb-report --names odl=Old --order target=nwe

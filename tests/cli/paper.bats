@@ -31,6 +31,7 @@ END
     equal "$(jq -c '.speedup | [.value, .low, .high]' out/numbers.json)" "$mean"
     contains "$(grep geomean out/results.csv)" "${mean:1:-1}"
     contains "$(grep geomean out/overview.csv)" "${mean:1:-1}"
+    # shellcheck disable=SC2016 # LaTeX's dollar signs
     contains "$(cat out/numbers.tex)" '{\speedup}{4.00}' '{\speedupLow}{4.00}' '{\saving}{$-$75\%}' '{\oldTime}{80.0\,ms}'
     between "$(jq .oldTime.value out/numbers.json)" 0.0800199 0.0800201
     equal "$(jq -r .oldTime.unit out/numbers.json)" s

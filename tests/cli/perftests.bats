@@ -41,7 +41,7 @@ END
 
 @test "a suite reports output that it cannot read, and --ends keeps a rate's table apart from a bandwidth's" {
     printf '#!/bin/sh\nexec %s "$@"\n' "$FIXTURES/cluster/perftest" >whole
-    printf '#!/bin/sh\n./whole bcast_latency | head -c -30\n' >cut
+    printf '#!/bin/sh\n./whole bcast_latency | head -c -30\n' >./cut
     printf '#!/bin/sh\necho done\n' >other
     chmod +x whole cut other
     printf '%s\n' whole cut other >tests.list

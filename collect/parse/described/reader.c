@@ -131,8 +131,8 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
 static bool read_tables(struct reading *reading, const struct form *form, struct error *error)
 {
     const struct strbuf *text = &((struct reader *)reading->state)->text;
-    const char *end = text->text + text->length;
-    for (const char *from = text->text; from < end;) {
+    const char *end = strbuf_text(text) + text->length;
+    for (const char *from = strbuf_text(text); from < end;) {
         struct printed_table table;
         bool done = table_find(form->heading, from, (size_t)(end - from), &table, error);
         struct part whole = {.json.value = table.rows, .decimal = table.decimal};

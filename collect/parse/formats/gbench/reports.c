@@ -157,8 +157,8 @@ static struct entries group_reports(struct reading *reading)
     struct gbench *gbench = reading->state;
     struct entries entries = {0};
     LIST(size_t) latest = {0}; /* by the reading's names: the entry's number, from 1 */
-    const struct report *end = gbench->reports.items + gbench->reports.count;
     FOR_EACH (report, &gbench->reports) {
+        const struct report *end = gbench->reports.items + gbench->reports.count;
         size_t name = names_add(&reading->names, report->name);
         size_t *number = list_at(&reading->arena, &latest, name);
         const struct entry *earlier = *number ? &entries.items[*number - 1] : NULL;

@@ -7,7 +7,22 @@
 #include "store/lib/record/builtin.h"
 #include "store/lib/system/message.h"
 
-enum { NAMES_SHOWN = 12, POINTS_SHOWN = 20, ROWS_SHOWN = 3 };
+enum { NAMES_SHOWN = 12, POINTS_SHOWN = 20, ROWS_SHOWN = 3, OTHER_UNITS_SHOWN = 100 };
+
+static struct meaning meaning_of(const struct results *results, const char *metric)
+{
+    const struct meaning *given = meanings_find(&results->meanings, metric);
+    given = given ? given : builtin_find(metric);
+    return given ? *given : (struct meaning){.metric = metric};
+}
+
+static void keep_meaning(struct account *account, struct meanings *kept, struct meaning meaning)
+{
+    *list_add(&account->arena, kept) =
+        (struct meaning){.metric = arena_text(&account->arena, meaning.metric),
+                         .unit = arena_text(&account->arena, meaning.unit),
+                         .better = meaning.better};
+}
 
 /* Most runs have the metrics of the first, in the same order. */
 static void add_metrics(struct account *account, const struct results *results,
@@ -17,14 +32,8 @@ static void add_metrics(struct account *account, const struct results *results,
         const char *name = metrics->items[i].name;
         if (i < account->metrics.count && strcmp(account->metrics.items[i].text, name) == 0)
             continue;
-        if (!names_insert(&account->metrics, name))
-            continue;
-        const struct meaning *given = meanings_find(&results->meanings, name);
-        given = given ? given : builtin_find(name);
-        struct meaning *meaning = list_add(&account->arena, &account->meanings);
-        meaning->metric = arena_text(&account->arena, name);
-        meaning->unit = given ? arena_text(&account->arena, given->unit) : NULL;
-        meaning->better = given ? given->better : BETTER_UNKNOWN;
+        if (names_insert(&account->metrics, name))
+            keep_meaning(account, &account->meanings, meaning_of(results, name));
     }
 }
 
@@ -40,12 +49,12 @@ const struct meaning *account_meaning(const struct account *account, const char 
     return at == NAME_ABSENT ? NULL : &account->meanings.items[at];
 }
 
-static void describe_values(const struct account *account, const struct metrics *metrics,
+static void describe_values(const struct results *results, const struct metrics *metrics,
                             struct strbuf *text)
 {
     for (size_t i = 0; i < MIN(metrics->count, NAMES_SHOWN); i++) {
         const struct metric *metric = &metrics->items[i];
-        const char *unit = account_meaning(account, metric->name)->unit;
+        const char *unit = meaning_of(results, metric->name).unit;
         strbuf_add(text, i ? ", " : "");
         utf8_add_visible(text, metric->name);
         strbuf_add(text, " = ");
@@ -67,7 +76,7 @@ static const char *describe_run(struct account *account, const struct run *run)
     }
     if (results->metrics.count) {
         strbuf_add(&text, "      ");
-        describe_values(account, &results->metrics, &text);
+        describe_values(results, &results->metrics, &text);
     }
     for (size_t i = 0; i < MIN(results->rows.count, ROWS_SHOWN); i++) {
         SCOPED(strbuf) keys = {0};
@@ -75,7 +84,7 @@ static const char *describe_run(struct account *account, const struct run *run)
         strbuf_add(&text, "      ");
         utf8_add_visible(&text, strbuf_text(&keys));
         strbuf_add(&text, ": ");
-        describe_values(account, &results->rows.items[i].metrics, &text);
+        describe_values(results, &results->rows.items[i].metrics, &text);
     }
     size_t more = results->rows.count - MIN(results->rows.count, ROWS_SHOWN);
     if (more)
@@ -83,9 +92,29 @@ static const char *describe_run(struct account *account, const struct run *run)
     return strbuf_finish(&text, &account->arena);
 }
 
+static bool has_unit(const struct meanings *meanings, const struct meaning *wanted)
+{
+    FOR_EACH (meaning, meanings)
+        if (text_equal(meaning->metric, wanted->metric) && text_equal(meaning->unit, wanted->unit))
+            return true;
+    return false;
+}
+
+static void add_other_units(struct account *account, const struct results *results)
+{
+    struct meanings *others = &account->other_meanings;
+    FOR_EACH (meaning, &results->meanings) {
+        const struct meaning *first = account_meaning(account, meaning->metric);
+        if (first && !text_equal(first->unit, meaning->unit) && others->count < OTHER_UNITS_SHOWN &&
+            !has_unit(others, meaning))
+            keep_meaning(account, others, *meaning);
+    }
+}
+
 static void add_preview(struct account *account, const struct run *run)
 {
     SCOPED(strbuf) name = {0};
+    add_other_units(account, &run->results);
     point_describe(&run->point, &name);
     size_t at = names_add(&account->points, name.text);
     if (at >= POINTS_SHOWN)
@@ -163,10 +192,11 @@ void account_tell(const struct account *account)
     message_note("%s", text.text);
 }
 
-static void add_meaning(struct strbuf *text, const struct meaning *meaning)
+static void add_meaning(struct strbuf *text, const struct meaning *meaning, const char *where)
 {
     strbuf_add(text, "    ");
     utf8_add_visible(text, meaning->metric);
+    strbuf_add(text, where);
     strbuf_add(text, meaning->unit ? ": in " : ": ");
     utf8_add_visible(text, meaning->unit ? meaning->unit : "no unit");
     if (meaning->better)
@@ -181,8 +211,12 @@ void account_preview(const struct account *account)
     add_heading(&text, account);
     add_left_out(&text, account);
     strbuf_add(&text, "\n  metrics:\n");
-    FOR_EACH (meaning, &account->meanings)
-        add_meaning(&text, meaning);
+    FOR_EACH (meaning, &account->meanings) {
+        add_meaning(&text, meaning, "");
+        FOR_EACH (other, &account->other_meanings)
+            if (text_equal(other->metric, meaning->metric))
+                add_meaning(&text, other, ", in other benchmarks");
+    }
     strbuf_add(&text, "  points, each with its first run:\n");
     for (size_t i = 0; i < account->previewed.count; i++) {
         const struct previewed_point *point = &account->previewed.items[i];

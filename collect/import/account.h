@@ -17,7 +17,8 @@ struct account {
     const char *format;
     uint64_t runs, failed, skipped, summaries;
     struct names keys, metrics, points;
-    struct meanings meanings; /* by metric */
+    struct meanings meanings;       /* by metric */
+    struct meanings other_meanings; /* of those metrics, in other units */
     LIST(struct previewed_point) previewed;
     struct strings left_out, warnings;
     struct arena arena;

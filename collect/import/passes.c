@@ -29,8 +29,14 @@ static void check_units(struct passes *passes, const struct run *run)
     struct import_source *source = passes->source;
     struct error conflict;
     const struct meaning *meaning = units_check(&passes->units, run, &conflict);
-    if (!meaning)
+    if (!meaning) {
+        /* In a dry run, no store is there to say so. */
+        if (passes->request->dry_run && !*passes->conflict.message &&
+            !units_convert(&passes->units, run, &conflict))
+            error_write(&passes->conflict, "%s:%zu: %s", source->file.name,
+                        passes->reading->line_number, conflict.message);
         return;
+    }
     const char *metric = meaning->metric;
     bool may_be_guess = meaning->unit && source->file.format->is_generic &&
                         !pairs_have(&passes->request->options.units, metric);

@@ -62,7 +62,7 @@ static struct meaning meaning_for(struct extraction *extraction, const struct re
         if (!speaks_of(rule, name))
             continue;
         meaning = (struct meaning){
-            rule->name, meaning.unit ? meaning.unit : rule->unit,
+            rule->name, meaning.unit ? arena_text(&extraction->arena, meaning.unit) : rule->unit,
             rule->better ? rule->better : meaning.better, .converted = meaning.converted,
             .counted = meaning.counted ? meaning.counted : unit_counted(rule->unit)};
         meaning.better = meaning.better ? meaning.better : unit_usual_direction(meaning.unit);
@@ -74,6 +74,31 @@ static struct meaning meaning_for(struct extraction *extraction, const struct re
                        ? kept->unit
                        : arena_text(&extraction->arena, meaning.unit);
     meaning.probe |= any_declared;
+    return meaning;
+}
+
+/* Zero is zero in any unit, and programs often print it bare. */
+static struct meaning kept_apart(struct extraction *extraction, struct meaning meaning,
+                                 bool is_zero)
+{
+    struct arena *arena = &extraction->arena;
+    const char *unit = unit_conversion(meaning.unit).base;
+    const struct meaning *first = meanings_find(&extraction->first_meanings, meaning.metric);
+    if (!unit && is_zero)
+        return first ? *first : meaning;
+    if (!first) {
+        struct meaning *noted = list_add(arena, &extraction->first_meanings);
+        *noted = meaning;
+        noted->unit = unit;
+        return meaning;
+    }
+    if (text_equal(first->unit, unit))
+        return meaning;
+    reading_warn(&extraction->reading,
+                 "a metric comes in units that do not convert to each other, so the later ones "
+                 "have their unit in their name",
+                 meaning.metric);
+    meaning.metric = arena_format(arena, "%.200s (%.40s)", meaning.metric, unit ? unit : "no unit");
     return meaning;
 }
 
@@ -90,6 +115,7 @@ static bool add_metrics(struct extraction *extraction, const struct results *fro
         row->keys = keys;
     FOR_EACH (metric, metrics) {
         struct meaning meaning = meaning_for(extraction, from, metric->name);
+        meaning = kept_apart(extraction, meaning, metric->value == 0);
         bool is_own = text_equal(metric->name, extraction->reading.format->own_metric) &&
                       !meanings_find(&from->meanings, metric->name)->probe;
         if (!row || is_own)
@@ -140,6 +166,7 @@ static bool take_distribution(struct extraction *extraction, const struct run *r
 {
     struct arena *arena = &extraction->arena;
     struct meaning meaning = meaning_for(extraction, &run->results, read.metric);
+    meaning = kept_apart(extraction, meaning, false);
     struct conversion conversion = results_declare(arena, &extraction->results, meaning);
     read.metric = meaning.metric;
     read.keys = keys_of(extraction, run, &read.keys);

@@ -21,7 +21,8 @@ struct extraction {
     struct reading reading;
     struct arena arena;
     struct results results;
-    struct repeats own; /* the values that belong to no row */
+    struct repeats own;             /* the values that belong to no row */
+    struct meanings first_meanings; /* that each metric came with, in base units */
     struct pairs notes;
     LIST(struct held_run) held;
     struct conditions conditions;

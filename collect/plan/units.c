@@ -94,6 +94,21 @@ struct meaning *units_check(struct units *units, const struct run *run, struct e
     return NULL;
 }
 
+bool units_convert(struct units *units, const struct run *run, struct error *error)
+{
+    FOR_EACH (meaning, &run->results.meanings) {
+        if (run->status != STATUS_OK || !meaning->unit || builtin_find(meaning->metric))
+            continue;
+        const char *earlier = *unit_of(units, run->point.benchmark, meaning);
+        if (earlier && !text_equal(unit_conversion(earlier).base, meaning->unit))
+            return error_set(error,
+                             "the metric \"%s\" of \"%s\" is in %s here, which does not convert to "
+                             "the %s of earlier values",
+                             meaning->metric, run->point.benchmark, meaning->unit, earlier);
+    }
+    return true;
+}
+
 void units_release(struct units *units)
 {
     names_release(&units->metrics);

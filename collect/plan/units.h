@@ -23,6 +23,8 @@ void units_enter(struct units *units, const char *benchmark, const struct meanin
 bool units_enter_store(struct units *units, const char *store, struct error *error);
 /* The first meaning of an ok run that contradicts the earlier ones, with the error set; or NULL. */
 struct meaning *units_check(struct units *units, const struct run *run, struct error *error);
+/* After that: false if the store would refuse the run for a unit of another kind. */
+bool units_convert(struct units *units, const struct run *run, struct error *error);
 void units_release(struct units *units);
 
 #endif

@@ -8,7 +8,10 @@ decimal: point
 ignore: '^\d+(?: \d+)+$'
 
 forms:
-  - each: '^==(?<pid>\d+)== I +refs: +(?<instructions>[\d,]+)'
+  - each:
+      # In a container, one process after another has the same number.
+      - until: '^==(\d+)== I +refs:.*\n(?:(?!==\d+==).*\n|==\1==(?! Cachegrind, ).*\n)*+(?===\1== Cachegrind, )'
+      - '^==(?<pid>\d+)== I +refs: +(?<instructions>[\d,]+)'
     conditions:
       command:
         - {regex: '^==(?<pid>\d+)== Command: (.*)', outer: true}

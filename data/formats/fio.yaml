@@ -4,6 +4,7 @@ recognise:
   - ': \(g(?:roupid)?=\d+(?:, jobs=\d+)?\): (?:rw|err)='
   - '^ *(?:read|write|trim|mixed): IOPS=\S+, BW='
   - '^[345];fio-\d'
+  - '^fio: (?:failed to load engine|failed parsing |job \S+ dropped)'
 unique: true
 # As for an option that a job gives twice.
 repeats_names: true
@@ -67,10 +68,14 @@ forms:
     keys: [direction]
     conditions:
       rw: '^(?<job>\S.*?): \(g=(?<group>\d+)\): rw=(\w+)'
-      bs: '^(?<job>\S.*?): \(g=(?<group>\d+)\): .*bs=(?:\(R\) )?([^,/]+)'
+      bs:
+        - '^(?<job>\S.*?): \(g=(?<group>\d+)\): .*bs=\(R\) ([^,]+), \(W\) \3, \(T\) \3,'
+        - '^(?<job>\S.*?): \(g=(?<group>\d+)\): .*bs=([^,/(]+)(?:/\3)*,'
+        - '^(?<job>\S.*?): \(g=(?<group>\d+)\): .*bs=(.*?), ioengine='
       ioengine: '^(?<job>\S.*?): \(g=(?<group>\d+)\): .*ioengine=([^,]+)'
       iodepth: '^(?<job>\S.*?): \(g=(?<group>\d+)\): .*iodepth=(\d+)'
       numjobs: jobs
+      syncs: [{regex: '^ *fsync/fdatasync/', outer: true, text: 'yes'}, {text: 'no'}]
       group:
     date: when
     metrics:
@@ -135,3 +140,10 @@ forms:
       'clat_p{name}': {path: percentiles, regex: ';(?<name>50|90|95)\.0+%=([1-9]\d*)', unit: us}
       lat_mean: {path: lat, where: {lat: '.*[1-9].*'}, unit: us}
     failed: {where: {error: '[1-9]\d*'}, text: the job ended with an I/O error}
+
+  # fio stopped before any job began. It says some of these things twice, or in two ways.
+  - each: '^(?<reason>Bad option <.*|fio: (?:engine \S+ not loadable|failed to load engine|failed parsing .*|unrecognized option .*|unable to open .* job file|job \S+ dropped|.* not allowed with .*))$(?:\n(?:\k<reason>|Did you mean .*|fio: failed to load engine|fio: job \S+ dropped)$)*+'
+    failed: reason
+  - each: '^Starting \d+ (?:process|thread).*\n(?:(?!Starting \d|fio: pid=|.*\(groupid=).*\n)*+(?=Starting \d|\z)'
+    left_out:
+      processes that started and printed no report: '\AStarting'

@@ -14,6 +14,8 @@ conditions:
     - {regex: '^CPU speed:|^Prime numbers limit:', text: cpu}
     - {regex: '^Total operations:|memory speed test', text: memory}
     - {regex: '^File operations:|^Extra file open flags:', text: fileio}
+    # mutex and threads print no name, but in mutex each thread has one event.
+    - {regex: 'events \(avg/stddev\): +1\.0+/0\.0+$', text: single-event}
     - {text: other}
   threads: '^Number of threads: (\d+)'
   rate: ['^Target transaction rate: (\d+)', {regex: '^Number of threads:', text: unlimited}]
@@ -24,8 +26,12 @@ conditions:
   scope: '^ *scope: (\S+)'
   file_flags: '^Extra file open flags: (.*)'
   io_mode: '^Using (.*) I/O mode'
+  files: '^(\d+) files, '
+  read_write_ratio: '^Read/Write ratio .*: (\S+)'
+  fsync_every: ['calling fsync\(\) each (\d+)', {regex: '^Extra file open flags:', text: never}]
   # The script's name is not printed, but its kinds of query are.
   queries:
+    - {regex: '^ *read: +\d+\n *write: +0\n *other: +0$', text: selects}
     - {regex: '^ *read: +\d+\n *write: +0$', text: read-only}
     - {regex: '^ *read: +0\n *write: +\d+$', text: write-only}
     - {regex: '^ *read: +\d+\n *write: +\d+$', text: read-write}

@@ -48,6 +48,26 @@ reads() {
     gives .args '{"direction":"mixed"}'{,}
 }
 
+@test "a fio that never began has failed, and one without a report is named" {
+    { fixture fio/text && fixture fio/refusals && echo 'Starting 1 process'; } | imports
+    gives .reason null '"fio: engine nope not loadable"' '"Bad option <nope=1>"' \
+        "\"fio: unrecognized option '--nope=1'\"" '"fio: failed parsing rw=bad"'
+    contains "$(cat said)" 'processes that started and printed no report (1)'
+    reads fio/refusals
+}
+
+@test "the settings that fio's and sysbench's text only hints at keep runs apart" {
+    { fixture fio/text && fixture fio/text | sed '/^ *cpu  /i\  fsync/fdatasync/sync_file_range:'; } | imports
+    gives .args.syncs '"no"' '"yes"'
+    { fixture fio/text && fixture fio/text | sed 's/(W) [^,]*/(W) 1B-1B/'; } | imports
+    gives '.args.bs | contains("(W) 1B-1B")' false true
+    for events in 1 1687; do
+        printf '%s\n' 'Number of threads: 1' 'total time: 1.0s' "total number of events: $events" \
+            "events (avg/stddev): $events.0000/0.00" 'execution time (avg/stddev): 1.0/0.00'
+    done | imports
+    gives .args.test '"single-event"' '"other"'
+}
+
 @test "sysbench gives each test's throughput, and no latency that was too short to print" {
     reads sysbench/sql
     gives '.metrics | [.throughput, .query_throughput, .latency_mean, .latency_p99]' '[500, 10000, 0.008, 0.0125]'
@@ -123,6 +143,9 @@ reads() {
     gives .metrics "$counts"
     reads cachegrind/forked
     gives '[.args.command[:8], .status]' '["a forked", "ok"]' '["sh -c (:", "failed"]'
+    printf '==1== %s\n' 'Cachegrind, a profiler' 'Command: a' 'I   refs: 5' '' \
+        'Cachegrind, a profiler' 'Command: b' 'Process terminating with SIGSEGV' 'I   refs: 6' | imports
+    gives '[.args.command, .status]' '["a", "ok"]' '["b", "failed"]'
 }
 
 @test "criterion gives the middle estimate, and no change is taken for a result" {
@@ -143,11 +166,44 @@ reads() {
     gives '[.benchmark, .metrics.time]' '["fib/20", 1e-8]'
 }
 
+@test "criterion keeps cycles as cycles, and names a throughput that it cannot read" {
+    reads criterion/cycles
+    gives '[.units.time.unit, (.metrics | .time, .cycles_per_byte, .cycles_per_element, .bandwidth)]' \
+        '["cycles", 2048, 2, null, null]' '["cycles", 30, 3, null, null]' '["cycles", 40, null, 4, null]' \
+        '["s", 1e-6, null, null, 1e6]' '["L1 misses", 5, null, null, null]'
+    means time cycles lower
+    means cycles_per_byte - lower
+    contains "$(cat said)" 'throughputs in units that are not known (1)'
+}
+
+@test "one name in two of cargo's programs is two points, or gets a warning" {
+    local line='test parse ... bench: 5 ns/iter (+/- 1)'
+    printf '  Running benches/%s.rs (target/release/deps/%s-0f)\n%s\n' a a "$line" b b "$line" >both
+    { cat both && echo '  Finished bench' && cat both; } | imports
+    gives .args.program '"a"' '"b"' '"a"' '"b"'
+    equal "$(grep -c warning said)" 0
+    printf '%s\n' "$line" 'test plain ... ignored' "$line" | imports
+    contains "$(cat said)" 'may belong to another bench program or crate (parse)'
+    contains "$(cat said)" 'libtest ignored (1)'
+}
+
+@test "pyperf's comparisons give both of their sides, once each" {
+    reads pyperf/compared
+    gives '[.benchmark, .args.side, .metrics.time]' '["plain", null, 1.2]' '["a", "v1", 0.01]' '["a", "v2", 0.02]' \
+        '["b", "old", 0.003]' '["b", "new", 0.001]' '["c", "v1", 1]' '["c", "v2", 2]' '["c", "v3", 3]' '["d", null, null]'
+    contains "$(cat said)" 'which compare_to hid (1)'
+    contains "$(cat said)" 'grouped by speed (2)'
+}
+
 @test "pyperf gives a run for each worker that has values" {
     reads pyperf/suite
     gives '[.benchmark, .metrics]' '["sort", {"time":0.002}]' '["sort", {"time":0.003}]' '["grow", {"memory":4096}]'
     reads pyperf/text
     gives '[.benchmark, .role, .metrics.time]' '["sort", "summary", 3.5e-6]' '["json_dumps", "summary", 1.2]'
+    local mean='Mean +- std dev: 2.00 ms +- 0.01 ms'
+    printf '%s\n' '[1/1] cut...' "cut: $mean" '[1/2] a...' "a: $mean" '[2/2] b...' "b: $mean" \
+        '' '### a ###' "$mean" '' '### b ###' "$mean" | imports
+    gives .benchmark '"cut"' '"a"' '"b"'
 }
 
 @test "BenchmarkDotNet's parameters are keys, and each launch is a run" {

@@ -50,6 +50,38 @@ assert not validator.is_valid({"metrics": {"t": {"regx": "x"}}})
     faults '"fast" is no number' "metrics: {v: 'is (.*)'}" <<<'is fast'
 }
 
+@test "a second unit stays with its value in a preview and in a campaign, and one benchmark has only one" {
+    printf '%s\n' "{each: '^(?<n>\\w+) (?<v>.+)', benchmark: n, metrics: {lat: v}}" >own.yaml
+    printf '%s\n' 'a 50 sec' 'b 3 mins' 'c 5 kB' >three
+    pb-collect import three --as own.yaml --dry-run >shown
+    equal "$(grep -o 'lat = .*' shown)" $'lat = 50 s\nlat = 3 mins\nlat = 4.8828125 KiB'
+    contains "$(cat shown)" 'lat, in other benchmarks: in B, lower is better'
+    printf '%s\n' 'a 1 ms' 'a 5 MB' >one
+    refused 'one:2: the metric "lat" of "a" is in B here' pb-collect import one --as own.yaml --dry-run
+    refused 'does not convert' pb-collect import one --as own.yaml
+    printf '%s\n' 'z 0' 'a 1 ms' 'b 5 MB' 'c 2 s' 'd 7' 'e 0' | parses 'parse: own.yaml'
+    gives '.rows[].metrics' '{"lat":0}' '{"lat":0.001}' '{"lat (B)":5e6}' '{"lat":2}' '{"lat (no unit)":7}' '{"lat":0}'
+    gives '.units | [.lat.unit, .["lat (B)"].unit]' '["s", "B"]'
+    contains "$(jq .notes runs)" 'units that do not convert'
+}
+
+@test "each result finds its own lines in the text around it" {
+    describes "{each: '^end (?<p>.)(?<q>.) (?<v>.+)', metrics: {v: {}}, keys: {
+        tied: {regex: '^(?<p>.)(?<q>.) is (.+)', outer: true, match: all},
+        loose: {regex: '^(?:(?<p>.).|all) is (.+)', outer: true, match: all}}}" \
+        <<<$'a1 is x\nall is w\nb1 is y\nend b1 1\na2 is z\nend a1 2\na1 is u\nend c1 3'
+    gives .args '{"tied":"y","loose":"w,y"}' '{"tied":"x,u","loose":"x,w,z,u"}' '{"loose":"w"}'
+}
+
+@test "a form may only name what is left out, and a repeated result may get a warning" {
+    describes "forms: [{each: '^(?<n>\\w) (?<v>\\d)', benchmark: n, metrics: [v], if_repeated: seen before},
+        {each: '^skip', left_out: {skips: skip}}]" <<<$'skip\na 1\nskip'
+    contains "$(cat said)" 'left out: skips (2)'
+    describes "{each: [{until: end}, '^(?<n>\\w) (?<v>\\d)'], benchmark: n, metrics: [v], if_repeated: seen before}" \
+        <<<$'a 1\nb 2\nend\na 1\nb 2\nb 3'
+    contains "$(cat said)" 'warning: input: seen before (b)'
+}
+
 @test "several values of a metric need a match, which picks among them" {
     faults 'more than once' "metrics: {v: 'v=(\d+)'}" <<<'v=1 v=2'
     for pick in first:1 last:9 mean:4 all:2; do

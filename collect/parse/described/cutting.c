@@ -9,7 +9,7 @@ static struct part inner_part(const struct part *outer)
 }
 
 /* Cuts an inner part further, and counts it, if it meets its level's requirements. */
-static bool enter(struct cutting *cutting, size_t depth, struct part *inner, size_t *count,
+static bool enter(struct cutting *cutting, size_t depth, const struct part *inner, size_t *count,
                   struct error *error)
 {
     SCOPED(arena) arena = {0};
@@ -18,7 +18,10 @@ static bool enter(struct cutting *cutting, size_t depth, struct part *inner, siz
         return search_went_well(&search, error);
     ++*count;
     cutting->has_new_process |= inner->text && depth == 0;
-    return cut(cutting, depth + 1, inner, error);
+    SCOPED(match_memory) memory = {0};
+    struct part entered = *inner;
+    entered.memory = &memory;
+    return cut(cutting, depth + 1, &entered, error);
 }
 
 struct boundary {

@@ -284,7 +284,8 @@ static bool check_form(const struct loading *loading)
 {
     const struct form *form = loading->form;
     const char *fault = NULL;
-    if (!form->metrics.count && !form->failed.count)
+    bool only_remarks = loading->node != loading->root && form->left_out.count;
+    if (!form->metrics.count && !form->failed.count && !only_remarks)
         fault = "there are no metrics; add some, as in metrics: {time: 'took (\\S+ ms)'}";
     else if ((form->input == INPUT_TABLE) != (form->heading != NULL))
         fault = "input: table and heading, a regex that its heading matches, go together";
@@ -292,6 +293,8 @@ static bool check_form(const struct loading *loading)
         fault = "where picks JSON documents; for other input, put it under each";
     else if (form->benchmark.count && form->title.count)
         fault = "there is both a benchmark and a title; remove one";
+    else if (form->is_unique && form->if_repeated)
+        fault = "unique keeps repeated results apart, and if_repeated pools them; remove one";
     return !fault || node_error(loading->node, loading->error, "%s", fault);
 }
 
@@ -304,6 +307,7 @@ static bool read_form(struct loading *loading)
     form->input = (enum input)choice_of(loading, setting(loading, "input"), INPUT_CHOICES);
     form->is_fallback = node_is_true(setting(loading, "fallback"));
     form->is_unique = node_is_true(setting(loading, "unique"));
+    form->if_repeated = text_of(setting(loading, "if_repeated"));
     form->decimal = decimal_sign_named(text_of(setting(loading, "decimal")));
     for (size_t i = 0; i < node_size(units); i++)
         *list_add(loading->arena, &form->units) =

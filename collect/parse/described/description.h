@@ -86,6 +86,7 @@ struct form {
     struct pattern *heading;
     struct requirements where;
     bool is_fallback, is_unique;
+    const char *if_repeated; /* a warning, or NULL */
     enum decimal_sign decimal;
     struct pairs units; /* as printed, and as meant */
     LIST(struct level) levels;

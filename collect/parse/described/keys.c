@@ -47,6 +47,7 @@ static const struct known_key form_keys[] = {
     {"fallback", SHAPE_TEXT, "read it only if the others gave nothing", NULL, SWITCH},
     {"each", SHAPE_EITHER, "cuts the input into results; a list cuts again", level_keys},
     {"unique", SHAPE_TEXT, "whether one process lists each result once", NULL, SWITCH},
+    {"if_repeated", SHAPE_TEXT, "a warning for when one process lists a result twice"},
     {"benchmark", SHAPE_EITHER, "finds the result's name", source_keys},
     {"title", SHAPE_EITHER, "finds a name that tells no results apart", source_keys},
     {"keys", SHAPE_NAMED, "what tells results apart", key_keys},

@@ -51,48 +51,52 @@ bool search_meets(struct search *search, const struct requirements *requirements
     return true;
 }
 
-/* False if a group differs from a level's group of the same name. */
-static bool read_match(struct search *search, const struct pattern *regex, const char *text,
-                       struct finding *finding)
+static bool is_about(const struct match *match, const struct part *part)
 {
-    const char *named_value = NULL, *first_unnamed = NULL;
-    for (size_t group = 1; group <= pattern_group_count(regex); group++) {
-        const char *name = pattern_group_name(regex, group);
-        const char *held = pattern_group_text(regex, group, text, search->arena);
-        if (!held)
-            continue;
-        if (!name)
-            first_unnamed = first_unnamed ? first_unnamed : held;
-        else if (text_equal(name, "value"))
-            named_value = held;
-        else if (text_equal(name, "unit"))
-            finding->unit = held;
-        else if (text_equal(name, "name"))
-            finding->name = held;
-        else if (text_equal(name, "count"))
-            finding->count = held;
-        else if (!text_equal(held, level_group(search->part, name)))
+    FOR_EACH (tie, &match->ties)
+        if (!text_equal(tie->value, level_group(part, tie->name)))
             return false;
-    }
-    finding->text = named_value ? named_value : first_unnamed;
-    if (!finding->text)
-        finding->text = pattern_group_text(regex, 0, text, search->arena);
     return true;
+}
+
+static void add_findings(struct search *search, const struct matches *matches, const char *name,
+                         struct findings *findings)
+{
+    FOR_EACH (match, matches)
+        if (is_about(match, search->part))
+            *list_add(search->arena, findings) =
+                (struct finding){.text = match->value,
+                                 .name = match->name ? match->name : name,
+                                 .unit = match->unit,
+                                 .count = match->count};
 }
 
 static void add_matches(struct search *search, struct pattern *regex, struct finding subject,
                         size_t length, struct findings *findings)
 {
-    size_t start, end;
-    for (size_t from = 0; from <= length; from = MAX(end, start + 1)) {
-        int found = pattern_search_valid(regex, subject.text, length, from);
-        search->failed |= found < 0;
-        if (found <= 0 || !pattern_group(regex, 0, &start, &end))
-            return;
-        struct finding finding = {.name = subject.name};
-        if (read_match(search, regex, subject.text, &finding))
-            *list_add(search->arena, findings) = finding;
+    struct matches found = {0};
+    search->failed |= !matches_find(search->arena, regex, subject.text, length, &found);
+    add_findings(search, &found, subject.name, findings);
+}
+
+/* In the first bytes of the result's text, or of one that encloses it. */
+static struct findings search_part(struct search *search, struct pattern *regex,
+                                   const struct part *part, size_t length)
+{
+    const char *text = part->text ? part->text : part->printed;
+    struct findings findings = {0};
+    if (part == search->part || !part->memory) {
+        add_matches(search, regex, (struct finding){.text = text}, length, &findings);
+        return findings;
     }
+    const struct match_index *index = match_memory_recall(part->memory, regex, text, length);
+    search->failed |= !index;
+    if (!index)
+        return findings;
+    const char *value = index->tie ? level_group(search->part, index->tie) : "";
+    struct matches found = match_index_get(index, value);
+    add_findings(search, &found, NULL, &findings);
+    return findings;
 }
 
 /* In the text before the first inner part, from the innermost outwards. */
@@ -101,25 +105,21 @@ static struct findings search_leads(struct search *search, const struct rule *ru
 {
     struct findings findings = {0};
     for (; part && !findings.count; part = part->outer)
-        add_matches(search, rule->regex, (struct finding){.text = part->text}, part->lead,
-                    &findings);
+        findings = search_part(search, rule->regex, part, part->lead);
     return findings;
 }
 
 static struct findings search_in_text(struct search *search, const struct rule *rule)
 {
     const struct part *part = search->part;
-    struct findings findings = {0};
     if (!part->text) {
         while (part->outer)
             part = part->outer;
-        add_matches(search, rule->regex, (struct finding){.text = part->printed},
-                    part->printed_length, &findings);
-        return findings;
+        return search_part(search, rule->regex, part, part->printed_length);
     }
     if (rule->is_outer && part->outer)
         part = part->outer;
-    add_matches(search, rule->regex, (struct finding){.text = part->text}, part->length, &findings);
+    struct findings findings = search_part(search, rule->regex, part, part->length);
     if (search->is_for_metric)
         return findings;
     struct findings leading = search_leads(search, rule, part->outer);

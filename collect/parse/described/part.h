@@ -3,13 +3,15 @@
 #define PB_DESCRIBED_PART_H
 
 #include "collect/parse/described/description.h"
+#include "collect/parse/described/matches.h"
 
 struct part {
     const struct part *outer; /* NULL for the whole text, document or table */
     const char *file;         /* NULL for a run's output */
     enum decimal_sign decimal;
-    bool is_missing; /* it stands in for the inner parts of one that has none */
-    bool is_first;   /* in its outermost part, which is one process's output */
+    bool is_missing;             /* it stands in for the inner parts of one that has none */
+    bool is_first;               /* in its outermost part, which is one process's output */
+    struct match_memory *memory; /* of what its inner parts have searched in it, or NULL */
 
     /* In text. */
     const char *text;

@@ -69,7 +69,9 @@ static bool read_whole(struct reading *reading, const struct form *form, struct 
                        struct error *error)
 {
     struct cutting cutting = {.form = form, .take = take_part, .context = reading};
+    SCOPED(match_memory) memory = {0};
     ((struct reader *)reading->state)->form = form;
+    whole.memory = &memory;
     whole.file = reading->path;
     if (reading->options.decimal)
         whole.decimal = decimal_sign_named(reading->options.decimal);

@@ -84,6 +84,16 @@ static void state_conditions(struct reading *reading, struct search *search,
         reading_count_entry(reading, &run->point);
 }
 
+static void warn_if_repeated(struct reading *reading, const struct form *form,
+                             const struct point *point)
+{
+    SCOPED(strbuf) identity = {0};
+    point_identity(point, &identity);
+    keys_identity(&reading->conditions, &identity);
+    if (!names_insert_bytes(&reading->names, strbuf_text(&identity), identity.length))
+        reading_warn(reading, form->if_repeated, point->benchmark);
+}
+
 static void remark(struct reading *reading, struct search *search, const struct form *form)
 {
     FOR_EACH (field, &form->left_out)
@@ -129,8 +139,15 @@ bool result_give(struct reading *reading, const struct form *form, const struct 
     struct search search = {.arena = &reading->scratch, .part = part};
     struct measuring measuring = {.reading = reading, .form = form, .search = search};
     struct run run = run_blank();
-    if (part->is_first)
+    if (part->is_first) {
         reading_forget_entries(reading);
+        names_release(&reading->names);
+    }
+    if (!form->metrics.count && !form->failed.count) {
+        if (!part->is_missing)
+            remark(reading, &search, form);
+        return search_went_well(&search, error);
+    }
     if (!measure(&measuring, error))
         return false;
     run.point.benchmark = search_text(&search, form->title.count ? &form->title : &form->benchmark);
@@ -149,6 +166,8 @@ bool result_give(struct reading *reading, const struct form *form, const struct 
     run.host = search_text(&search, &form->host);
     find_commit(reading, &search, form, &run);
     state_conditions(reading, &search, form, &run);
+    if (run.status == STATUS_OK && form->if_repeated)
+        warn_if_repeated(reading, form, &run.point);
     if (run.status == STATUS_OK)
         remark(reading, &search, form);
     if (!search_went_well(&search, error))

@@ -1,6 +1,7 @@
 #include "collect/commands.h"
 #include "collect/import/passes.h"
 #include "collect/import/placing.h"
+#include "collect/parse/reading/figures.h"
 #include "collect/parse/text/dates.h"
 #include "store/lib/system/message.h"
 
@@ -17,15 +18,18 @@ static void warn_of_idle_unit(const struct passes *passes, const struct meaning 
                         asked->metric, asked->unit, read->unit);
 }
 
-static void warn_of_idle_key(const struct passes *passes, const char *key)
+static void warn_of_idle_key(const struct passes *passes, const char *typed)
 {
-    if (!*key || key_is_reserved(key))
+    if (!*typed || TEXT_IS_ONE_OF(typed, "benchmark", "target"))
         return;
+    char *key = arena_text(passes->arena, typed);
+    heading_take_unit(key);
+    const char *renamed = arena_format(passes->arena, "%s_", key);
     FOR_EACH (source, &passes->sources)
-        if (source->file.format->is_generic ||
-            names_find(&source->account.keys, key) != NAME_ABSENT)
-            return;
-    message_warning("--keys %s is not used, since no result states it", key);
+        FOR_EACH (name, &source->account.keys)
+            if (TEXT_IS_ONE_OF(name->text, typed, key, renamed, text_after(key, "key.")))
+                return;
+    message_warning("--keys %s is not used, since no result states it", typed);
 }
 
 static void tell_findings(const struct passes *passes)

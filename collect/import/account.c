@@ -111,11 +111,26 @@ static void add_other_units(struct account *account, const struct results *resul
     }
 }
 
+static void add_fields(struct account *account, const struct run *run)
+{
+    if (run->host)
+        names_add(&account->fields, "host");
+    if (run->build)
+        names_add(&account->fields, "build");
+    if (run->batch)
+        names_add(&account->fields, "batch");
+    if (run->round != run_blank().round)
+        names_add(&account->fields, "round");
+    if (run->start != MOMENT_UNKNOWN)
+        names_add(&account->fields, "date");
+}
+
 static void add_preview(struct account *account, const struct run *run)
 {
     SCOPED(strbuf) name = {0};
     add_other_units(account, &run->results);
     point_describe(&run->point, &name);
+    add_fields(account, run);
     size_t at = names_add(&account->points, name.text);
     if (at >= POINTS_SHOWN)
         return;
@@ -148,6 +163,11 @@ void account_add_reading(struct account *account, const struct reading *reading)
     FOR_EACH (omission, &reading->omissions)
         strings_add(arena, omission->is_warning ? &account->warnings : &account->left_out,
                     omission_describe(arena, omission));
+}
+
+void account_add_warning(struct account *account, const char *warning)
+{
+    strings_add(&account->arena, &account->warnings, arena_text(&account->arena, warning));
 }
 
 static void add_count(struct strbuf *text, uint64_t count, const char *what)
@@ -210,6 +230,7 @@ void account_preview(const struct account *account)
     SCOPED(strbuf) text = {0};
     add_heading(&text, account);
     add_left_out(&text, account);
+    add_names(&text, "\n  fields of each run, which do not tell points apart: ", &account->fields);
     strbuf_add(&text, "\n  metrics:\n");
     FOR_EACH (meaning, &account->meanings) {
         add_meaning(&text, meaning, "");
@@ -244,5 +265,6 @@ void account_release(struct account *account)
     names_release(&account->keys);
     names_release(&account->metrics);
     names_release(&account->points);
+    names_release(&account->fields);
     arena_release(&account->arena);
 }

@@ -16,6 +16,7 @@ struct account {
 
     const char *format;
     uint64_t runs, failed, skipped, summaries;
+    struct names fields; /* of a preview: those that its runs have, such as host */
     struct names keys, metrics, points;
     struct meanings meanings;       /* by metric */
     struct meanings other_meanings; /* of those metrics, in other units */
@@ -26,6 +27,7 @@ struct account {
 
 void account_add_run(struct account *account, const struct run *run);
 /* After the last run. */
+void account_add_warning(struct account *account, const char *warning);
 void account_add_reading(struct account *account, const struct reading *reading);
 /* The meaning that the metric first came with, or NULL if no run has it. */
 const struct meaning *account_meaning(const struct account *account, const char *metric);

@@ -1,27 +1,49 @@
 #include "collect/import/earlier.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "collect/client/call.h"
+#include "collect/import/beginnings.h"
 #include "store/lib/record/jsonl.h"
 
 /* After the file's id come 8 bits that count readings, and 32 that count runs. Stores hold these.
  */
 enum { FILE_ID_LENGTH = 22, ID_LENGTH = 32, RUN_BITS = 32 };
 
-static const char *file_id(struct arena *arena, const struct import_request *request,
-                           const char *benchmark, struct hash contents)
+static void print_hexadecimal(uint64_t number, char *digits, size_t count)
 {
-    SCOPED(strbuf) place = {0};
-    struct hasher hasher = {.state = contents};
+    for (; count--; number >>= 4)
+        digits[count] = "0123456789abcdef"[number & 15];
+}
+
+/* The flags that place a file's runs, as its id takes them in. */
+static struct strbuf place_of(const struct import_request *request, const char *benchmark)
+{
+    struct strbuf place = {0};
     struct point point = {.benchmark = benchmark ? benchmark : "",
                           .target = request->target,
                           .labels = request->labels};
     point_identity(&point, &place);
-    hasher_add(&hasher, place.text, place.length);
+    return place;
+}
+
+static void print_file_id(const struct strbuf *place, struct hash contents,
+                          char id[FILE_ID_LENGTH + 1])
+{
+    struct hasher hasher = {.state = contents};
+    hasher_add(&hasher, place->text, place->length);
     struct hash hash = hasher_result(&hasher);
-    return arena_format(arena, "%016" PRIx64 "%06" PRIx64, hash.high, hash.low >> 40);
+    print_hexadecimal(hash.high, id, 16);
+    print_hexadecimal(hash.low >> 40, id + 16, FILE_ID_LENGTH - 16);
+    id[FILE_ID_LENGTH] = '\0';
+}
+
+static const char *file_id(struct earlier *earlier, const char *benchmark, struct hash contents)
+{
+    SCOPED(strbuf) place = place_of(earlier->request, benchmark);
+    char *id = arena_new(&earlier->arena, FILE_ID_LENGTH + 1, 1);
+    print_file_id(&place, contents, id);
+    return id;
 }
 
 static const char *metric_in_file(struct arena *arena, const char *id, const char *metric)
@@ -137,8 +159,10 @@ static void add_run(struct earlier *earlier, const struct run *run)
         return;
     size_t file = names_add_bytes(&earlier->files, run->id, FILE_ID_LENGTH);
     uint32_t *last = list_at(&earlier->arena, &earlier->last_in_file, file);
+    uint64_t digest = digest_of(earlier, run, true), dated = digest + (uint64_t)run->start;
+    names_add_bytes(&earlier->dated_digests, &dated, sizeof dated);
     *list_add(NULL, earlier) = (struct earlier_run){
-        .digest = digest_of(earlier, run, true),
+        .digest = digest,
         .benchmark = (uint32_t)names_add(&earlier->benchmarks, run->point.benchmark),
         .before_in_file = *last};
     *last = (uint32_t)earlier->count;
@@ -208,29 +232,35 @@ static void add_version(struct earlier *earlier, const char *id)
     }
 }
 
-/* An earlier version of a file that has grown ended after a line, with or without its line end. */
+struct version_search {
+    struct earlier *earlier;
+    struct strbuf place, twin_place; /* the second is empty where no twin can be stored */
+};
+
+static void take_version(void *context, struct hash contents, bool is_resaved)
+{
+    struct version_search *search = context;
+    char id[FILE_ID_LENGTH + 1];
+    print_file_id(&search->place, contents, id);
+    add_version(search->earlier, id);
+    if (is_resaved || !search->twin_place.length)
+        return;
+    print_file_id(&search->twin_place, contents, id);
+    add_version(search->earlier, id);
+}
+
 static bool add_beginnings(struct earlier *earlier, const struct result_file *file,
-                           struct error *error)
+                           const char *unnamed, struct error *error)
 {
     const struct import_request *request = earlier->request;
-    struct hasher start = {0};
-    char bytes[BUFSIZ], last = 0;
-    ssize_t got;
-    while ((got = pread(file->descriptor, bytes, sizeof bytes, (off_t)start.length)) > 0) {
-        ssize_t hashed = 0;
-        for (ssize_t at = 0; at < got; last = bytes[at++]) {
-            if (last != '\n' && bytes[at] != '\n' && bytes[at] != '\r')
-                continue;
-            hasher_add(&start, bytes + hashed, (size_t)(at - hashed));
-            hashed = at;
-            arena_reset(&earlier->scratch);
-            const char *id =
-                file_id(&earlier->scratch, request, request->benchmark, hasher_result(&start));
-            add_version(earlier, id);
-        }
-        hasher_add(&start, bytes + hashed, (size_t)(got - hashed));
-    }
-    return got == 0 || error_system(error, "cannot read %s", file->name);
+    struct version_search search = {.earlier = earlier,
+                                    .place = place_of(request, request->benchmark)};
+    if (!request->benchmark && names_find(&earlier->benchmarks, unnamed) != NAME_ABSENT)
+        search.twin_place = place_of(request, unnamed);
+    bool done = beginnings_find(file, take_version, &search, error);
+    strbuf_release(&search.place);
+    strbuf_release(&search.twin_place);
+    return done;
 }
 
 /* The benchmark that all of a stored file's runs have, or NULL. */
@@ -250,30 +280,40 @@ static const char *only_benchmark(const struct earlier *earlier, const char *id)
     return only;
 }
 
-static void begin_contents(struct earlier *earlier, struct hash contents)
+/* `benchmark` is the one that the id takes in. */
+static void begin_contents(struct earlier *earlier, const char *benchmark, struct hash contents)
 {
-    const struct import_request *request = earlier->request;
-    earlier->file_id = file_id(&earlier->arena, request, request->benchmark, contents);
+    earlier->file_id = file_id(earlier, benchmark, contents);
     earlier->run_count = earlier->versions.count = earlier->first_alike.count = 0;
     names_release(&earlier->alike);
     add_version(earlier, earlier->file_id);
     /* --benchmark corrects the name that the file got for want of one. */
-    if (request->benchmark)
-        add_version(earlier, file_id(&earlier->arena, request, NULL, contents));
+    if (earlier->request->benchmark && !earlier->versions.count)
+        add_version(earlier, file_id(earlier, NULL, contents));
     earlier->whole_versions = earlier->versions.count;
 }
 
-bool earlier_begin_file(struct earlier *earlier, const struct result_file *file,
+const char *earlier_benchmark_of(struct earlier *earlier, const struct result_file *file)
+{
+    return only_benchmark(earlier, file_id(earlier, NULL, file->contents));
+}
+
+bool earlier_begin_file(struct earlier *earlier, const struct result_file *file, bool is_twin,
                         const char **unnamed, struct error *error)
 {
-    begin_contents(earlier, file->contents);
+    const char *benchmark = earlier->request->benchmark;
+    if (!benchmark &&
+        (is_twin || only_benchmark(earlier, file_id(earlier, *unnamed, file->contents))))
+        benchmark = *unnamed;
+    begin_contents(earlier, benchmark, file->contents);
     earlier->measurement = (struct hash){0};
+    earlier->likeness = (struct likeness){0};
     names_release(&earlier->measurements);
     if (!earlier->count || file->format->is_history)
         return true;
     const char *stored_name = only_benchmark(earlier, earlier->file_id);
     *unnamed = stored_name ? stored_name : *unnamed;
-    return add_beginnings(earlier, file, error);
+    return add_beginnings(earlier, file, *unnamed, error);
 }
 
 /* Without the names of its keys, so that a better reading of those replaces the run. */
@@ -300,15 +340,14 @@ void earlier_enter_measurement(struct earlier *earlier, const struct format *for
     while (!names_insert_bytes(&earlier->measurements, &measurement, sizeof measurement))
         measurement = hash_bytes(&measurement, sizeof measurement);
     earlier_end_file(earlier);
-    begin_contents(earlier, measurement);
+    begin_contents(earlier, earlier->request->benchmark, measurement);
 }
 
 static char *run_id(struct arena *arena, const char *file, uint64_t number)
 {
     char *id = arena_new(arena, ID_LENGTH + 1, 1);
     memcpy(id, file, FILE_ID_LENGTH);
-    for (size_t at = ID_LENGTH; at-- > FILE_ID_LENGTH; number >>= 4)
-        id[at] = "0123456789abcdef"[number & 15];
+    print_hexadecimal(number, id + FILE_ID_LENGTH, ID_LENGTH - FILE_ID_LENGTH);
     return id;
 }
 
@@ -326,12 +365,32 @@ static const char *match(struct earlier *earlier, const struct run *run)
     return earlier->ids.items[number - 1].text;
 }
 
+static void note_likeness(struct earlier *earlier, const struct run *run)
+{
+    struct likeness *likeness = &earlier->likeness;
+    arena_reset(&earlier->scratch);
+    uint64_t dated = digest_of(earlier, run, false) + (uint64_t)run->start;
+    bool is_equal = names_find_bytes(&earlier->dated_digests, &dated, sizeof dated) != NAME_ABSENT;
+    likeness->leading += is_equal && likeness->leading == likeness->runs;
+    likeness->equal += is_equal;
+    likeness->runs++;
+}
+
+/* A few equal values are chance. */
+uint64_t earlier_count_lookalikes(const struct earlier *earlier)
+{
+    const struct likeness *likeness = &earlier->likeness;
+    return likeness->leading > 1 || 2 * likeness->equal > likeness->runs ? likeness->equal : 0;
+}
+
 bool earlier_identify(struct earlier *earlier, struct arena *arena, struct run *run)
 {
     uint64_t number = earlier->run_count++;
     run->id = earlier->versions.count ? match(earlier, run) : NULL;
     if (run->id)
         return true;
+    if (earlier->count && !earlier->versions.count)
+        note_likeness(earlier, run);
     run->id = run_id(arena, earlier->file_id, number);
     for (uint64_t reading = 1; earlier->versions.count && find_run(earlier, run->id); reading++)
         run->id = reading <= UINT8_MAX
@@ -399,6 +458,7 @@ void earlier_release(struct earlier *earlier)
     names_release(&earlier->metrics);
     names_release(&earlier->alike);
     names_release(&earlier->given);
+    names_release(&earlier->dated_digests);
     names_release(&earlier->measurements);
     free(earlier->items);
     arena_release(&earlier->arena);

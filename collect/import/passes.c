@@ -23,6 +23,17 @@ static void apply_conditions(struct passes *passes, struct run *run)
     conditions_note(&passes->scratch, run, stated);
 }
 
+static void watch_host(struct passes *passes, const struct run *run)
+{
+    struct pair host = {.name = "host", .value = run->host};
+    size_t before = passes->hosts.key_count;
+    conditions_see(&passes->hosts, &run->point, &(struct pairs){.items = &host, .count = 1});
+    if (!before && passes->hosts.key_count)
+        account_add_warning(&passes->source->account,
+                            "runs from several hosts are pooled; to keep them apart, name host in "
+                            "--keys, or report with --by host");
+}
+
 /* A store that has time_ms without a unit goes on without, since its values were never scaled. */
 static void check_units(struct passes *passes, const struct run *run)
 {
@@ -68,6 +79,9 @@ static bool take(void *context, const struct run *read, struct error *error)
     check_units(passes, &run);
     if (passes->must_repeat)
         return true;
+    passes->source->names_benchmark |= !read->point.benchmark;
+    if (run.host && format->is_generic)
+        watch_host(passes, &run);
     if (format->is_history)
         earlier_enter_measurement(&passes->earlier, format, read);
     bool is_known = earlier_identify(&passes->earlier, arena, &run);
@@ -141,12 +155,67 @@ static bool drain_streams(struct passes *passes, struct error *error)
     FOR_EACH (path, &passes->request->paths) {
         struct import_source *source = list_add(passes->arena, &passes->sources);
         struct stat facts;
+        source->stem = stem_of(passes->arena, *path);
         bool is_regular =
             !text_equal(*path, "-") && stat(*path, &facts) == 0 && S_ISREG(facts.st_mode);
         if (!is_regular && !open_source(passes->request, source, *path, error))
             return false;
     }
     return true;
+}
+
+/* The first file with the same contents, which may be this one. */
+static const struct import_source *find_original(struct passes *passes,
+                                                 const struct import_source *source)
+{
+    size_t at = names_add_bytes(&passes->contents, &source->file.contents, sizeof(struct hash));
+    if (at == passes->first_with_contents.count)
+        *list_add(passes->arena, &passes->first_with_contents) = source;
+    return passes->first_with_contents.items[at];
+}
+
+/* See earlier.h. A file was not renamed if the command names its earlier name too. */
+static bool is_twin(struct passes *passes, const struct import_source *source,
+                    const struct import_source *original)
+{
+    if (passes->request->benchmark || passes->request->unnamed)
+        return false;
+    const char *stored = earlier_benchmark_of(&passes->earlier, &source->file);
+    if (text_equal(stored, source->stem))
+        return false;
+    if (original->names_benchmark && !text_equal(original->stem, source->stem))
+        return true;
+    FOR_EACH (other, &passes->sources)
+        if (stored && text_equal(stored, other->stem))
+            return true;
+    return false;
+}
+
+static void warn_of_copy(struct passes *passes, struct import_source *source,
+                         const struct import_source *original)
+{
+    struct arena *arena = &passes->scratch;
+    uint64_t lookalikes = earlier_count_lookalikes(&passes->earlier);
+    bool name_counts =
+        source->names_benchmark && !passes->request->benchmark && !passes->request->unnamed;
+    const char *warning = NULL;
+    if (original != source && (!name_counts || text_equal(original->stem, source->stem)))
+        warning = arena_format(arena, "it has the same contents as %s, so its runs count once",
+                               original->account.path);
+    else if (name_counts && !text_equal(passes->unnamed, source->stem))
+        warning = arena_format(arena,
+                               "it has the contents that were stored as the benchmark %s, and is "
+                               "taken for that file; if it is another, import both in one command",
+                               passes->unnamed);
+    else if (lookalikes)
+        warning =
+            arena_format(arena,
+                         "%ju of its runs equal runs from an earlier import, and are stored "
+                         "beside them; if it is an edited copy, exclude the earlier ones with "
+                         "`pb-store exclude`",
+                         (uintmax_t)lookalikes);
+    if (warning)
+        account_add_warning(&source->account, warning);
 }
 
 static bool read_source(struct passes *passes, struct import_source *source, const char *path,
@@ -158,8 +227,10 @@ static bool read_source(struct passes *passes, struct import_source *source, con
     account_release(&source->account);
     source->account = (struct account){.path = path, .previews = request->dry_run};
     passes->source = source;
-    passes->unnamed = request->unnamed ? request->unnamed : stem_of(passes->arena, path);
-    if (!earlier_begin_file(&passes->earlier, &source->file, &passes->unnamed, error))
+    passes->unnamed = request->unnamed ? request->unnamed : source->stem;
+    const struct import_source *original = find_original(passes, source);
+    bool has_own_id = is_twin(passes, source, original);
+    if (!earlier_begin_file(&passes->earlier, &source->file, has_own_id, &passes->unnamed, error))
         return false;
 
     SCOPED(reading)
@@ -173,6 +244,7 @@ static bool read_source(struct passes *passes, struct import_source *source, con
     passes->reading = NULL;
     earlier_end_file(&passes->earlier);
     account_add_reading(&source->account, &reading);
+    warn_of_copy(passes, source, original);
     keep_new_commits(passes, &reading);
     if (!source->file.is_stream)
         close_source(source);
@@ -185,6 +257,8 @@ static bool begin_pass(struct passes *passes, struct error *error)
     passes->known = 0;
     *passes->conflict.message = '\0';
     earlier_rewind(&passes->earlier);
+    conditions_release(&passes->hosts);
+    passes->hosts = (struct conditions){0};
     outlet_abandon(&passes->outlet);
     struct correction exclusion = {
         .time = moment_now(), .why = REPLACED_REASON, .runs = passes->replacement.ids};
@@ -260,6 +334,8 @@ void passes_release(struct passes *passes)
     outlet_release(&passes->outlet);
     earlier_release(&passes->earlier);
     conditions_release(&passes->conditions);
+    conditions_release(&passes->hosts);
+    names_release(&passes->contents);
     names_release(&passes->emptied);
     names_release(&passes->new_commits);
     names_release(&passes->kept_commits);

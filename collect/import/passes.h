@@ -15,6 +15,8 @@ struct import_source {
     struct result_file file;
     bool is_open;             /* a pipe's contents stay open from pass to pass */
     struct strings unguessed; /* see struct read_options */
+    const char *stem;         /* its name without folder and ending */
+    bool names_benchmark;     /* some of its results have no name but the file's */
     struct account account;
 };
 
@@ -31,6 +33,9 @@ struct passes {
     /* Private. */
     struct earlier earlier;
     struct conditions conditions;
+    struct conditions hosts; /* which are never made keys, but only watched */
+    struct names contents;   /* the hashes of the files */
+    LIST(const struct import_source *) first_with_contents;
     struct names emptied; /* benchmarks whose units go with the replaced runs */
     struct units units;
     struct names new_commits, kept_commits; /* those of new runs; those in `commits` */

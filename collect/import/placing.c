@@ -4,6 +4,7 @@
 
 #include "collect/parse/extraction.h"
 #include "collect/parse/reread.h"
+#include "collect/parse/text/naming.h"
 #include "store/lib/record/builtin.h"
 
 bool placing_read_units(struct arena *arena, struct import_request *request, struct error *error)
@@ -108,7 +109,8 @@ static void place_unit(struct arena *arena, const struct meaning *asked, struct 
         asked->unit && !meaning.unit && !results_have_distribution(results, asked->metric);
     if (takes_unit) {
         meaning.unit = asked->unit;
-        meaning.better = meaning.better ? meaning.better : unit_usual_direction(asked->unit);
+        meaning.better =
+            meaning.better ? meaning.better : name_direction(asked->metric, asked->unit);
     }
     meaning.better = asked->better ? asked->better : meaning.better;
     struct conversion conversion = results_declare(arena, results, meaning);

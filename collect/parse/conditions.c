@@ -106,15 +106,15 @@ struct pairs conditions_apply(struct conditions *conditions, struct arena *arena
         if (!needs_key(conditions, &run->point, pair))
             continue;
         const char *name = key_name(arena, run, pair);
-        if (!pairs_have(&run->point.labels, name))
-            pairs_set(arena, &keys, name, pair->value);
+        if (pairs_have(&run->point.labels, name))
+            continue;
+        pairs_set(arena, &keys, name, pair->value);
+        drop_metric(arena, &run->results, key_is_reserved(pair->name) ? pair->name : name);
     }
     if (keys.count)
         run->point.args = pairs_copy(arena, &run->point.args);
-    FOR_EACH (key, &keys) {
+    FOR_EACH (key, &keys)
         pairs_set(arena, &run->point.args, key->name, key->value);
-        drop_metric(arena, &run->results, key->name);
-    }
     return keys;
 }
 

@@ -65,7 +65,7 @@ static struct meaning meaning_for(struct extraction *extraction, const struct re
             rule->name, meaning.unit ? arena_text(&extraction->arena, meaning.unit) : rule->unit,
             rule->better ? rule->better : meaning.better, .converted = meaning.converted,
             .counted = meaning.counted ? meaning.counted : unit_counted(rule->unit)};
-        meaning.better = meaning.better ? meaning.better : unit_usual_direction(meaning.unit);
+        meaning.better = meaning.better ? meaning.better : meaning_in(name, meaning.unit).better;
         return meaning;
     }
     const struct meaning *kept = meanings_find(&extraction->results.meanings, name);

@@ -21,6 +21,7 @@ static bool holds_records(const char *text)
 struct opening {
     struct strbuf plain, stripped; /* the second is without prefixes */
     size_t lines, prefixed;        /* that are not blank */
+    size_t assigning;              /* of those, the ones with a name and a value */
     bool starts_prefixed, is_hdf5;
     size_t indent; /* the least of those lines that have any */
 };
@@ -43,6 +44,7 @@ static void add_line(struct opening *opening, const char *line, size_t length)
         return;
     opening->starts_prefixed |= !opening->lines++ && prefix;
     opening->prefixed += prefix > 0;
+    opening->assigning += strchr(line + prefix, '=') || strstr(line + prefix, ": ");
     if (indent && (!opening->indent || indent < opening->indent))
         opening->indent = indent;
 }
@@ -129,7 +131,9 @@ static bool recognise(struct result_file *file, bool is_table, struct error *err
     if (file->format && file->format->matches_records && holds_records(text->text))
         return error_set(error, "these are run records, which `pb-store append` stores; to read "
                                 "them as any JSON, give --as json");
-    if (is_table && (!file->format || file->format->matches_tables))
+    bool is_all_pairs =
+        file->format && file->format->is_generic && opening.assigning == opening.lines;
+    if (is_table && !is_all_pairs && (!file->format || file->format->matches_tables))
         file->format = &csv_values_format;
     return file->format != NULL;
 }

@@ -67,8 +67,47 @@ load common
     equal "$(figure n latency)" "1 1"
     printf 'name,v\na,1\n' | tee x.csv >y.csv
     pb-collect import -q x.csv
-    pb-collect import -q y.csv
+    contains "$(pb-collect import -q y.csv 2>&1)" "stored as the benchmark x" "import both in one command"
     equal "$(figure benchmark v)" x
+}
+
+@test "equal files that name two benchmarks are both stored, and each only once" {
+    printf 'v\n1\n' | tee sort.csv >hash.csv
+    pb-collect import -q sort.csv
+    for files in 'hash.csv sort.csv' 'sort.csv hash.csv' hash.csv 'hash.csv -b hash'; do
+        # shellcheck disable=SC2086
+        equal "$(pb-collect import -q $files 2>&1)" ""
+        equal "$(figure benchmark v) $(figure n v)" "sort hash 1 1"
+    done
+    rm results.h5
+    pb-collect import -q sort.csv hash.csv
+    echo 2 >>hash.csv
+    pb-collect import -q hash.csv
+    equal "$(figure benchmark v) $(figure n v)" "sort hash 1 2"
+    rm results.h5
+    echo 'BenchmarkA 1 5 ns/op' | tee a.txt >b.txt
+    contains "$(pb-collect import a.txt b.txt 2>&1)" "b.txt: it has the same contents as a.txt"
+    equal "$(run_count)" 1
+}
+
+@test "a file is known with other line ends, and an edited one gets a warning" {
+    for text in 'name,v\na,1\na,2\n' 'name,v\r\na,1\r\na,2\r\n' '\xef\xbb\xbfname,v\r\na,1\r\na,2' \
+        'name,v\r\na,1\r\na,2\r\na,3\r\n' 'name,v\na,1\na,2\na,3'; do
+        printf '%b' "$text" >x.csv
+        equal "$(pb-collect import -q x.csv 2>&1)" ""
+    done
+    equal "$(run_count)" 3
+    printf 'name;v\na;1\na;2\na;4\n' >x.csv
+    contains "$(pb-collect import -q x.csv 2>&1)" "2 of its runs equal runs from an earlier import"
+}
+
+@test "of a JSON list that has grown, only the new items are stored" {
+    for count in 2 3 5; do
+        jq -nc "[range($count) | {name: \"a\", t: [.]}]" >flat.json
+        jq '{results: .}' flat.json >nested.json
+        pb-collect import -q flat.json nested.json
+        equal "$(run_count)" $((2 * count))
+    done
 }
 
 @test "of a file that has grown, only the new runs are stored" {

@@ -196,3 +196,68 @@ END
     snippet importing.md csv >sweep.csv
     contains "$(cat "$ROOT/docs/importing.md")" "$(pb-collect import sweep.csv --dry-run)"
 }
+
+@test "a column with a name that permbench uses itself keeps results apart" {
+    for keys in '' --keys=model,batch; do
+        imports ${keys:+"$keys"} <<<$'model,batch,t\na,1,5\na,8,40'
+        gives '[.args.batch_, .metrics]' '["1",{"t":5}]' '["8",{"t":40}]'
+        imports ${keys:+"$keys"} <<<$'{"model":"a","batch":1,"t":5}\n{"model":"a","batch":8,"t":40}'
+        gives '[.args.batch_, .metrics]' '["1",{"t":5}]' '["8",{"t":40}]'
+        imports ${keys:+"$keys"} <<<$'model=a batch=1 t=5\nmodel=a batch=8 t=40'
+        gives '[.args.batch_, .metrics]' '["1",{"t":5}]' '["8",{"t":40}]'
+    done
+    for name in host build batch round date id; do
+        imports --keys $name <<<"$name,t"$'\n1,5\n2,6'
+        gives '[.args[]]' '["1"]' '["2"]'
+        parses "parse: {format: csv, keys: [$name]}" <<<"$name,t"$'\n1,5\n2,6'
+        gives '[.rows[].metrics.t]' '[5,6]'
+    done
+    imports <<<$'build,role,t\ndebug,reference,5\nrelease,candidate,1'
+    gives .args '{"build_":"debug","role":"reference"}' '{"build_":"release","role":"candidate"}'
+}
+
+@test "such a column is named where it is no key" {
+    printf 'host,round,t\na,1,5\nb,1,6\n' >x.csv
+    contains "$(pb-collect import x.csv --dry-run 2>&1)" "do not tell points apart: host, round" "several hosts are pooled"
+    imports --keys model <<<$'model,batch,t\na,1,5\na,8,40'
+    contains "$(cat said)" "name it in --keys (batch)"
+    parses 'parse: csv' <<<$'batch,t\n1,5\n8,40'
+    contains "$(cat said)" "under parse (batch)"
+}
+
+@test "a column is dropped as a counter only where it counts" {
+    imports <<<$'run,index,trial,id,t\nbaseline,btree,t1,3f9a01c,1\npatched,hash,t2,77b0e2d,2'
+    gives .args '{"run":"baseline","index":"btree"}' '{"run":"patched","index":"hash"}'
+    imports <<<$'{"run":"baseline","t":1}\n{"run":"patched","t":2}'
+    gives .args.run '"baseline"' '"patched"'
+    imports <<<$'iteration,t\n10,1\n1000,90'
+    contains "$(cat said)" "name it in --keys (iteration)"
+}
+
+@test "versions and levels are settings, and a size after a time may be measured" {
+    imports <<<$'version,t\n1.1,1\n1.10,2'
+    gives .args.version '"1.1"' '"1.10"'
+    imports <<<$'compression_level,time_s,size_bytes\n1,1,1000\n3,2,900\n19,9,700'
+    gives '[.args.compression_level, .metrics.size_bytes]' '["1",1000]' '["3",900]' '["19",700]'
+    imports <<<$'effort,t\n1,1\n3,2\n19,9'
+    contains "$(cat said)" "name it in --keys (effort)"
+}
+
+@test "JSON lists of one length are a table if one of them is a key" {
+    imports <<<'{"sizes":[1,3],"time":[5,9],"unit":"ms"}'
+    gives '[.args, .metrics]' '[{"sizes":"1"},{"time":0.005}]' '[{"sizes":"3"},{"time":0.009}]'
+    parses 'parse: {format: json, keys: [q]}' <<<'{"q":[7,3],"t":[5,9]}'
+    gives '.rows[] | [.keys.q, .metrics.t]' '["7",5]' '["3",9]'
+    imports --keys nothing <<<'{"user":[1,2,4],"time":[5,9,7]}'
+    gives .metrics '{"user":2,"time":7}'
+    contains "$(cat said)" "--keys nothing is not used"
+    imports <<<'{"quick":[{"n":1,"t":2}],"merge":[{"n":1,"t":3}]}'
+    gives .args.section '"quick"' '"merge"'
+}
+
+@test "only a rate of work is better higher" {
+    imports --unit spills=1/s <<<$'gc_pauses_per_sec,hiccups_per_sec,hashes_per_sec,spills,free_bytes,time_to_failure_ms\n1,2,3,4,5,6'
+    gives '.units | map_values(.better // empty)' '{"hashes_per_sec":"higher"}'
+    imports <<<'BenchmarkA 1 5 evictions/s 6 widgets/s'
+    gives '.units | map_values(.better // empty)' '{"widgets/s":"higher"}'
+}

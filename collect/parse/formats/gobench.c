@@ -12,6 +12,7 @@ struct gobench {
     struct pairs labels, directions;
     const char *pending;       /* a name whose figures follow after the benchmark's own output */
     LIST(struct strbuf) lines; /* by the reading's names: the line that each package has begun */
+    bool has_failure;          /* in this package */
     const char *time;          /* of the current event */
 };
 
@@ -32,6 +33,8 @@ static struct meaning meaning_of(struct reading *reading, const char *unit)
     const char *above = arena_bytes(&reading->scratch, physical, strcspn(physical, "/"));
     if (text_equal(unit_conversion(above).base, "s"))
         meaning.better = BETTER_LOWER;
+    else if (!meaning.better && text_ends_with(unit, "/s") && !name_is_adverse(unit))
+        meaning.better = BETTER_HIGHER;
     else if (!meaning.better)
         meaning.better = name_direction(unit, meaning.unit);
     const char *said = pairs_get(&((struct gobench *)reading->state)->directions, unit);
@@ -42,16 +45,25 @@ static struct meaning meaning_of(struct reading *reading, const char *unit)
 
 static void read_configuration(struct reading *reading, char *line)
 {
-    struct pairs *labels = &((struct gobench *)reading->state)->labels;
+    struct gobench *gobench = reading->state;
+    struct pairs *labels = &gobench->labels;
     size_t length = strcspn(line, ": \tABCDEFGHIJKLMNOPQRSTUVWXYZ");
     if (!islower((unsigned char)*line) || line[length] != ':' ||
         (line[length + 1] && !isblank((unsigned char)line[length + 1])) || strlen(line) > 1000)
         return;
     line[length] = '\0';
-    if (labels->count < LABELS_LIMIT && !TEXT_IS_ONE_OF(line, "panic", "go", "testing"))
-        pairs_set(&reading->arena, labels,
-                  arena_format(&reading->arena, key_is_reserved(line) ? "go_%s" : "%s", line),
+    const char *name =
+        arena_format(&reading->scratch, key_is_reserved(line) ? "go_%s" : "%s", line);
+    /* A benchmark runs once before its name is printed, so its own line may be a label by now. */
+    if (gobench->pending && !TEXT_IS_ONE_OF(line, "goos", "goarch", "pkg", "cpu")) {
+        reading_omit(reading, "lines that a benchmark printed itself", line);
+        if (pairs_have(labels, name))
+            *labels = pairs_without(&reading->arena, labels, name);
+    } else if (labels->count < LABELS_LIMIT &&
+               !TEXT_IS_ONE_OF(line, "panic", "go", "testing", "signal", "runtime")) {
+        pairs_set(&reading->arena, labels, arena_text(&reading->arena, name),
                   arena_text(&reading->arena, text_trim(line + length + 1)));
+    }
 }
 
 /* Where GOMAXPROCS is 1, a name has no ending. */
@@ -98,7 +110,9 @@ static bool give_failure(struct reading *reading, const char *name, enum status 
                          const char *reason, struct error *error)
 {
     struct run run = run_blank();
-    ((struct gobench *)reading->state)->pending = NULL;
+    struct gobench *gobench = reading->state;
+    gobench->pending = NULL;
+    gobench->has_failure |= status == STATUS_FAILED;
     run.status = status;
     run.reason = reason;
     return give(reading, &run, name, error);
@@ -113,8 +127,21 @@ static void read_unit(struct reading *reading, char **words, size_t count)
                       arena_text(&reading->arena, text_after(words[i], "better=")));
 }
 
+static bool read_line(struct reading *reading, char *line, struct error *error);
+
+/* What the benchmark prints while it runs begins on the line of its name. */
+static bool read_name(struct reading *reading, char *line, struct error *error)
+{
+    struct gobench *gobench = reading->state;
+    int length = (int)MIN(strcspn(line, " \t"), RECORD_NAME_LIMIT);
+    char *rest = line + length + strspn(line + length, " \t");
+    gobench->pending = arena_format(&reading->arena, "%.*s", length, line);
+    return text_after(rest, "Benchmark") || read_line(reading, rest, error);
+}
+
 /* Go asks for a capital after "Benchmark", but its own tool bent writes small letters too. */
-static bool read_named(struct reading *reading, char **words, size_t count, struct error *error)
+static bool read_named(struct reading *reading, char *line, char **words, size_t count,
+                       struct error *error)
 {
     struct gobench *gobench = reading->state;
     int64_t iterations;
@@ -123,9 +150,46 @@ static bool read_named(struct reading *reading, char **words, size_t count, stru
     bool is_small = islower((unsigned char)words[0][strlen("Benchmark")]);
     if (is_small && !(is_whole && count >= 4 && count % 2 == 0 && number_parse(words[2], &value)))
         return true;
-    gobench->pending =
-        is_whole ? NULL : arena_format(&reading->arena, "%.*s", RECORD_NAME_LIMIT, words[0]);
-    return !is_whole || read_result(reading, words[0], words + 1, count - 1, error);
+    if (!is_whole)
+        return read_name(reading, line, error);
+    gobench->pending = NULL;
+    return read_result(reading, words[0], words + 1, count - 1, error);
+}
+
+/* The figures may follow the benchmark's own output, where that ends in no line feed. */
+static bool read_pending(struct reading *reading, char **words, size_t count, struct error *error)
+{
+    struct gobench *gobench = reading->state;
+    const char *name = gobench->pending;
+    int64_t iterations;
+    for (size_t at = 0; name && at + 2 < count; at++) {
+        if (text_equal(words[at + 2], "ns/op") && integer_parse(words[at], &iterations)) {
+            gobench->pending = NULL;
+            return read_result(reading, name, words + at, count - at, error);
+        }
+    }
+    return true;
+}
+
+static bool tells_of_crash(const struct gobench *gobench, const char *line)
+{
+    if (text_after(line, "panic: ") || text_after(line, "fatal error: ") ||
+        text_after(line, "*** Test killed") || text_ends_with(line, " [build failed]"))
+        return true;
+    /* `go test` says these after any failure. */
+    bool is_last_word = text_after(line, "exit status ") || text_after(line, "FAIL\t") ||
+                        TEXT_IS_ONE_OF(line, "signal: killed", "signal: terminated");
+    return is_last_word && (gobench->pending || !gobench->has_failure);
+}
+
+static bool read_crash(struct reading *reading, const char *line, struct error *error)
+{
+    struct gobench *gobench = reading->state;
+    if (gobench->pending)
+        return give_failure(reading, gobench->pending, STATUS_FAILED, line, error);
+    gobench->has_failure = true;
+    reading_warn(reading, "a package crashed or did not build, so results may be missing", line);
+    return true;
 }
 
 static bool read_line(struct reading *reading, char *line, struct error *error)
@@ -133,18 +197,19 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
     struct gobench *gobench = reading->state;
     char *words[WORDS_LIMIT];
     bool is_whole;
-    int64_t iterations;
-    if (text_after(line, "panic: ") && gobench->pending)
-        return give_failure(reading, gobench->pending, STATUS_FAILED, line, error);
-    if (text_after(line, "panic: ") || text_ends_with(line, " [build failed]"))
-        reading_warn(reading, "a package crashed or did not build, so results may be missing",
-                     line);
+    if (tells_of_crash(gobench, line))
+        return read_crash(reading, line, error);
+    if (text_equal(line, "PASS") || text_after(line, "FAIL\t")) {
+        gobench->pending = NULL;
+        gobench->has_failure = false;
+    }
+    /* The name may have been printed already, on the same line. */
+    const char *failed = strstr(line, "--- FAIL: Benchmark");
+    const char *outcome = failed ? failed : strstr(line, "--- SKIP: Benchmark");
+    char *copy = arena_text(&reading->scratch, outcome ? outcome : line);
+    size_t count = split_blanks(copy, words, COUNT_OF(words), &is_whole);
     if (islower((unsigned char)*line))
         read_configuration(reading, line);
-    /* The name may have been printed already, on the same line. */
-    char *failed = strstr(line, "--- FAIL: Benchmark");
-    char *outcome = failed ? failed : strstr(line, "--- SKIP: Benchmark");
-    size_t count = split_blanks(outcome ? outcome : line, words, COUNT_OF(words), &is_whole);
     if (!is_whole || !count)
         return true;
     if (failed)
@@ -154,13 +219,17 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
     if (text_equal(words[0], "Unit"))
         read_unit(reading, words, count);
     if (text_after(words[0], "Benchmark"))
-        return read_named(reading, words, count, error);
-    const char *name = gobench->pending;
-    if (!name || count < 3 || !integer_parse(words[0], &iterations) ||
-        !text_equal(words[2], "ns/op"))
-        return true;
-    gobench->pending = NULL;
-    return read_result(reading, name, words, count, error);
+        return read_named(reading, line + strspn(line, " \t"), words, count, error);
+    return read_pending(reading, words, count, error);
+}
+
+static bool finish(struct reading *reading, struct error *error)
+{
+    const struct gobench *gobench = reading->state;
+    (void)error;
+    if (gobench->pending)
+        reading_warn(reading, "the text ends before a benchmark's result", gobench->pending);
+    return true;
 }
 
 /* An event holds any piece of a line. */
@@ -198,8 +267,10 @@ static void release(struct reading *reading)
 const struct format gobench_format = {
     .name = "gobench",
     .signature = "^Benchmark\\S*\\s+\\d+\\s+[-+.\\deE]+ +\\S|^ +\\d+\\s+[\\d.]+ ns/op"
+                 "|^Benchmark\\S*\\s+(?:panic|fatal error): "
                  "|\"Action\": ?\"output\".*\"Output\":",
     .state_size = sizeof(struct gobench),
     .read_line = read_line,
     .read_json = read_json,
+    .finish = finish,
     .release = release};

@@ -179,7 +179,7 @@ bool reading_put_samples(struct reading *reading, struct run *run, struct meanin
 struct meaning meaning_in(const char *metric, const char *unit)
 {
     struct meaning meaning = {.metric = metric, .unit = unit, .better = unit_usual_direction(unit)};
-    if (meaning.better == BETTER_HIGHER && name_is_adverse(metric))
+    if (meaning.better == BETTER_HIGHER && (name_is_adverse(metric) || name_is_adverse(unit)))
         meaning.better = BETTER_UNKNOWN;
     return meaning;
 }

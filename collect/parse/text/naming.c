@@ -23,18 +23,38 @@ static const char times[] = " time latency lat duration elapsed runtime walltime
                   scales[] = " k m g kilo mega giga thousand million millions billion ",
                   allocations[] = " alloc allocs allocations allocated malloc mallocs ",
                   troubles[] = " err errors error failures failed fails misses faults timeouts "
-                               "drops dropped lost retries retransmits reconnects switches ",
+                               "drops dropped lost retries retransmits reconnects switches errs "
+                               "failure miss fault timeout drop loss losses retry retransmissions "
+                               "gc pause pauses stall stalls stalled eviction evictions evicted "
+                               "abort aborts aborted conflicts collisions deadlocks rollbacks "
+                               "rejected rejects rejections refused throttled exceptions crashes "
+                               "restarts resets interrupts migrations swaps spills waits wakeups "
+                               "overruns underruns overflows mispredicts mispredictions leaks "
+                               "leaked wasted violations bad invalid slow late expired ",
+                  work[] = " operations request transactions transaction txn txns tx trans query "
+                           "calls iterations iters loops runs jobs tasks packets pkts lines files "
+                           "pages docs documents words chars keys elements elems entries objects "
+                           "reads writes inserts updates deletes lookups gets puts sets commits "
+                           "hits hashes signs verifies signatures handshakes responses steps token "
+                           "batches inferences predictions examples sequences img imgs pixels rays "
+                           "cells points nodes edges blocks bits transfer transferred processed "
+                           "completed flop flops gflop gflops tflop tflops gas mgas ",
+                  plenties[] = " free available avail saved savings reclaimed remaining headroom "
+                               "capacity idle uptime lifetime mtbf mttf between until ",
                   centres[] = " mean avg average median min max score value result best ",
                   spreads[] = " stddev stdev std sd cv variance variation error ",
                   settings[] =
                       " n np threads thread nthreads procs nprocs processes ranks nodes "
                       "workers clients connections concurrency parallelism cores cpus gpus "
-                      "batchsize blocksize bs iodepth dim dimension producers consumers ",
-                  sizes[] = " size bytes length len elements items rows depth width ",
+                      "batchsize blocksize bs iodepth dim dimension producers consumers "
+                      "batch build status ",
+                  tunings[] = " compression compress opt optimization optimisation effort "
+                              "isolation concurrency ",
+                  sizes[] = " size sizes bytes length lengths len elements items rows depth width ",
                   outcomes[] = " mem memory rss heap stack peak max min avg mean total used output "
                                "compressed binary code read written sent received ",
                   counters[] = " run rep repeat repetition iter iteration trial sample seq seed "
-                               "attempt id idx index no nr pass epoch step ";
+                               "attempt id idx index no nr pass epoch step round ";
 
 static bool is_in(const char *word, const char *list)
 {
@@ -178,13 +198,28 @@ bool name_is_adverse(const char *name)
     return has_any(&words, troubles) || has_any(&words, allocations);
 }
 
+static bool counts_work(const struct words *words)
+{
+    const char *amount = from_end(words, per_second_length(words));
+    /* "score (1/s)" has its unit in its name. */
+    return is_amount(amount) || text_equal(amount, "1") || has_any(words, work) ||
+           has_any(words, rates) || has_any(words, counted_rates);
+}
+
 enum direction name_direction(const char *name, const char *unit)
 {
     struct words all = words_of(name), words = words_before_statistics(name);
     const char *last = from_end(&words, 0);
     bool is_rate = per_second_length(&words) || is_in(last, counted_rates) ||
                    unit_usual_direction(unit) == BETTER_HIGHER;
-    if (has_any(&all, spreads) || (is_rate && name_is_adverse(name)))
+    bool is_adverse = name_is_adverse(name) || (is_rate && unit && name_is_adverse(unit));
+    bool is_survival = has_any(&all, " to ") && has_any(&all, troubles);
+    if (has_any(&all, spreads) || has_any(&all, plenties) || is_survival ||
+        (is_adverse && (is_rate || has_any(&words, rates))))
+        return BETTER_UNKNOWN;
+    /* Of something unknown, more in a second may be better or worse. */
+    if (per_second_length(&words) && !counts_work(&words) &&
+        !text_equal(unit_conversion(unit).base, "B/s"))
         return BETTER_UNKNOWN;
     if (has_any(&words, allocations))
         return BETTER_LOWER;
@@ -208,8 +243,8 @@ bool name_is_per_second(const char *name)
 bool name_is_measured(const char *name)
 {
     struct words words = words_of(name);
-    return name_direction(name, NULL) || name_is_adverse(name) || has_any(&words, times) ||
-           has_any(&words, durations) || has_any(&words, outcomes) ||
+    return name_direction(name, NULL) || name_is_adverse(name) || name_is_per_second(name) ||
+           has_any(&words, times) || has_any(&words, durations) || has_any(&words, outcomes) ||
            plain_unit(from_end(&words, 0)) || is_statistic(from_end(&words, 0)) ||
            has_any(&words, " count cycles instructions ops calls hits ");
 }
@@ -229,10 +264,28 @@ bool name_takes_plain_unit(const char *name)
     return words.count && !has_any(&words, " cv variance variation ");
 }
 
-bool name_is_id(const char *name)
+/* Such as 7, run7, r7, #7, or a hash. */
+static bool is_serial(const char *name, const char *text)
+{
+    size_t letters = strcspn(text, "0123456789");
+    if (!text[letters])
+        return false;
+    if (strlen(text) >= 6 && !text[strspn(text, "0123456789abcdefABCDEF-")])
+        return true;
+    char prefix[WORD_SIZE];
+    snprintf(prefix, sizeof prefix, "%.*s", (int)strcspn(text, "0123456789 #_-"), text);
+    bool is_initial = strlen(prefix) == 1 && strncasecmp(prefix, name, 1) == 0;
+    return (!*prefix || is_initial || is_in(prefix, counters) || is_in(prefix, " round ")) &&
+           !text[letters + strspn(text + letters, "0123456789./:-_ TZ")];
+}
+
+bool name_is_id(const char *name, const char *text)
 {
     struct words words = words_of(name);
-    return name_role(name) == NAME_OF_COUNTER || is_in(from_end(&words, 0), " uuid guid pid ");
+    if (is_in(from_end(&words, 0), " uuid guid pid "))
+        return true;
+    bool is_counter = !words.count || name_role(name) == NAME_OF_COUNTER;
+    return is_counter && (words.count > 1 || is_serial(name, text));
 }
 
 enum name_role name_role(const char *name)
@@ -252,10 +305,14 @@ enum name_role name_role(const char *name)
     bool is_bare = words.count == 1U + is_count || is_in(first, " n num number nb no omp mpi ");
     if ((is_bare && is_in(last, settings)) || is_in(first, " param parameter "))
         return NAME_OF_SETTING;
+    if (is_in(last, " version revision ") || (is_in(last, " level ") && is_in(first, tunings)))
+        return NAME_OF_SETTING;
     if (has_any(&words, " size ") && is_in(first, " batch block buffer message msg chunk input "
                                                   "problem array matrix payload window "))
         return NAME_OF_SETTING;
     if (words.count > 1 && has_any(&words, outcomes) && !is_statistic(last))
+        return NAME_OF_OTHER;
+    if (is_in(last, " batch build status "))
         return NAME_OF_OTHER;
     if (is_in(last, sizes) || is_in(first, " size ") || is_in(last, settings))
         return NAME_OF_SIZE;

@@ -16,8 +16,8 @@ bool name_is_measured(const char *name);
 bool name_is_given(const char *name);
 /* Whether a field that is called just `unit` speaks of it, as of score, mean and stddev. */
 bool name_takes_plain_unit(const char *name);
-/* Whether its values differ from run to run only to identify them. */
-bool name_is_id(const char *name);
+/* Whether the field only identifies a run, as `run: 3` does and `run: patched` does not. */
+bool name_is_id(const char *name, const char *text);
 /* Whether it counts something unwelcome, so that a higher rate of it is not better. */
 bool name_is_adverse(const char *name);
 

@@ -3,6 +3,7 @@
 #include "collect/parse/formats/generic/guessing.h"
 #include "collect/parse/reading/repeats.h"
 #include "collect/parse/text/naming.h"
+#include "collect/parse/text/outcomes.h"
 
 enum { SETTINGS_LIMIT = 50, TEXTS_LIMIT = 100 * 1000 };
 
@@ -14,24 +15,34 @@ struct settings {
 struct block {
     struct pairs conditions;
     struct repeats values;
+    enum status status;
+    const char *reason;
 };
 
 struct block_list {
+    struct settings outcomes; /* none, unless one of them reports a failure */
+    struct strbuf identity;
     struct names identities;
     LIST_OF(struct block);
 };
 
+enum field_kind { FIELD_NUMBER = 'n', FIELD_TEXT = 't', FIELD_OUTCOME = 'o' };
+
 static struct named_field *field_called(struct reading *reading, struct blocks *blocks,
-                                        const char *name, bool is_number)
+                                        const char *name, enum field_kind kind)
 {
-    const char *key = arena_format(&reading->scratch, "%c%s", is_number ? 'n' : 't', name);
-    if (blocks->count >= 2 * RECORD_KEYS_LIMIT - (is_number ? 0 : RECORD_KEYS_LIMIT) &&
-        names_find(&reading->names, key) == NAME_ABSENT)
+    size_t size = strlen(name) + 1;
+    char *key = arena_new(&reading->scratch, size + 1, 1);
+    *key = (char)kind;
+    memcpy(key + 1, name, size);
+    size_t limit = kind == FIELD_TEXT ? RECORD_KEYS_LIMIT : 2 * RECORD_KEYS_LIMIT;
+    if (blocks->count >= limit && names_find(&reading->names, key) == NAME_ABSENT)
         return NULL;
     size_t at = names_add(&reading->names, key);
     struct named_field *field = list_at(&reading->arena, blocks, at);
     field->meaning.metric = reading->names.items[at].text + 1;
-    field->is_number = is_number;
+    field->is_number = kind == FIELD_NUMBER;
+    field->is_outcome = kind == FIELD_OUTCOME;
     return field;
 }
 
@@ -47,7 +58,7 @@ bool blocks_add_number(struct reading *reading, struct blocks *blocks, struct me
                        double number, const char *text)
 {
     struct conversion conversion = unit_conversion(meaning.unit);
-    struct named_field *field = field_called(reading, blocks, meaning.metric, true);
+    struct named_field *field = field_called(reading, blocks, meaning.metric, FIELD_NUMBER);
     if (!field || (field->count && !text_equal(field->meaning.unit, conversion.base)))
         return false;
     if (!field->count) {
@@ -66,15 +77,26 @@ bool blocks_add_number(struct reading *reading, struct blocks *blocks, struct me
 void blocks_add_text(struct reading *reading, struct blocks *blocks, const char *name,
                      const char *text)
 {
-    struct named_field *field = field_called(reading, blocks, name, false);
+    struct named_field *field = field_called(reading, blocks, name, FIELD_TEXT);
     if (field && blocks->mentions++ < TEXTS_LIMIT)
         mention(reading, field, 0, text);
+}
+
+void blocks_add_outcome(struct reading *reading, struct blocks *blocks, const char *name,
+                        const char *text, enum status status, bool is_inline)
+{
+    struct named_field *field = field_called(reading, blocks, name, FIELD_OUTCOME);
+    if (!field)
+        return;
+    field->is_inline = is_inline;
+    blocks->has_failure |= status != STATUS_OK;
+    mention(reading, field, status, status == STATUS_OK ? NULL : text);
 }
 
 static bool is_setting(struct reading *reading, const struct named_field *field, bool leads)
 {
     const struct strings *keys = &reading->options.keys;
-    if (!field->count || !field->items[0].text)
+    if (!field->count || !field->items[0].text || field->is_outcome)
         return false;
     if (keys->count || !field->is_number)
         return !keys->count || strings_contain(keys, field->meaning.metric);
@@ -116,6 +138,8 @@ static struct settings find_settings(struct reading *reading, const struct block
         } else if (field->is_number) {
             measured++;
             any_recurs |= field->count > 1;
+        } else if (field->is_outcome) {
+            any_recurs |= field->count > 1;
         }
     }
     /* Where each name stands once, the names keep the values apart. */
@@ -126,29 +150,49 @@ static struct settings find_settings(struct reading *reading, const struct block
 }
 
 /* A setting may be printed before the values that it applies to, or after them. */
-static const char *setting_at(const struct named_field *setting, const struct named_field *metric,
-                              uint32_t line)
+static const struct mention *mention_at(const struct named_field *setting,
+                                        const struct named_field *metric, uint32_t line)
 {
     bool leads = setting->items[0].line <= metric->items[0].line;
     size_t at = FIRST_AT_LEAST(setting->items, setting->count, line, line + (leads ? 1U : 0U));
-    if (leads)
-        return setting->items[at - 1].text;
-    return setting->items[MIN(at, setting->count - 1)].text;
+    return &setting->items[leads ? at - 1 : MIN(at, setting->count - 1)];
+}
+
+/* The field that calls the value on that line a failure, or NULL. */
+static const struct named_field *failure_at(const struct settings *outcomes,
+                                            const struct named_field *metric, uint32_t line)
+{
+    FOR_EACH (outcome, outcomes) {
+        const struct mention *said = mention_at(*outcome, metric, line);
+        if (said->text && (!(*outcome)->is_inline || said->line == line))
+            return *outcome;
+    }
+    return NULL;
 }
 
 static struct block *block_of(struct reading *reading, struct block_list *list,
                               const struct settings *settings, const struct named_field *metric,
                               uint32_t line)
 {
-    SCOPED(strbuf) identity = {0};
+    struct strbuf *identity = &list->identity;
+    const struct named_field *failure = failure_at(&list->outcomes, metric, line);
+    const struct mention *said = failure ? mention_at(failure, metric, line) : NULL;
+    strbuf_set_length(identity, 0);
     FOR_EACH (setting, settings)
-        pair_pack(&identity, (*setting)->meaning.metric, setting_at(*setting, metric, line));
-    size_t at = names_add_bytes(&list->identities, strbuf_text(&identity), identity.length);
+        pair_pack(identity, (*setting)->meaning.metric, mention_at(*setting, metric, line)->text);
+    size_t conditions_length = identity->length;
+    if (said)
+        strbuf_add_char(identity, (char)said->number);
+    size_t at = names_add_bytes(&list->identities, strbuf_text(identity), identity->length);
     bool is_new = at == list->count;
     struct block *block = list_at(&reading->arena, list, at);
     if (is_new)
-        pairs_unpack(&reading->arena, list->identities.items[at].text, identity.length,
+        pairs_unpack(&reading->arena, list->identities.items[at].text, conditions_length,
                      &block->conditions);
+    if (is_new && said) {
+        block->status = (enum status)said->number;
+        block->reason = outcome_reason(&reading->arena, failure->meaning.metric, said->text);
+    }
     return block;
 }
 
@@ -181,9 +225,11 @@ static bool give_block(struct reading *reading, const struct block *block, struc
     reading_forget_conditions(reading);
     FOR_EACH (condition, &block->conditions)
         reading_state(reading, condition->name, condition->value);
-    if (reading->options.each_repetition)
+    run.status = block->status;
+    run.reason = block->reason;
+    if (reading->options.each_repetition && block->status == STATUS_OK)
         return give_each(reading, &block->values, error);
-    if (!reading->in_campaign && longest(&block->values) > 1)
+    if (!reading->in_campaign && block->status == STATUS_OK && longest(&block->values) > 1)
         reading_warn(reading,
                      "a name that recurs counts once, by its median; if each value is a run of "
                      "its own, give --each-repetition",
@@ -210,6 +256,9 @@ bool blocks_give(struct reading *reading, const struct blocks *blocks, struct er
     struct block_list list = {0};
     if (reading->in_campaign)
         drop_varying(reading, &settings);
+    FOR_EACH (field, blocks)
+        if (field->is_outcome && blocks->has_failure)
+            *list_add(&reading->arena, &list.outcomes) = field;
     FOR_EACH (field, blocks) {
         if (!field->is_number || (is_among(&settings, field) && varies(field)))
             continue;
@@ -223,9 +272,15 @@ bool blocks_give(struct reading *reading, const struct blocks *blocks, struct er
                              field->meaning.metric);
         }
     }
+    /* A failure may have left no value. */
+    FOR_EACH (outcome, &list.outcomes)
+        FOR_EACH (mention, *outcome)
+            if (mention->text)
+                block_of(reading, &list, &settings, *outcome, mention->line);
     bool done = true;
     FOR_EACH (block, &list)
         done = done && give_block(reading, block, error);
     names_release(&list.identities);
+    strbuf_release(&list.identity);
     return done;
 }

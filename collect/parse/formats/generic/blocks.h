@@ -16,12 +16,15 @@ struct mention {
 struct named_field {
     struct meaning meaning; /* of a text, only the name */
     bool is_number, may_be_setting;
+    bool is_outcome; /* its mentions' numbers are statuses */
+    bool is_inline;  /* an outcome that stands among other pairs, and speaks of its line alone */
     LIST_OF(struct mention);
 };
 
 /* By the reading's names. A zeroed one is empty. */
 struct blocks {
     LIST_OF(struct named_field);
+    bool has_failure;
     size_t mentions;
 };
 
@@ -30,6 +33,8 @@ bool blocks_add_number(struct reading *reading, struct blocks *blocks, struct me
                        double number, const char *text);
 void blocks_add_text(struct reading *reading, struct blocks *blocks, const char *name,
                      const char *text);
+void blocks_add_outcome(struct reading *reading, struct blocks *blocks, const char *name,
+                        const char *text, enum status status, bool is_inline);
 bool blocks_give(struct reading *reading, const struct blocks *blocks, struct error *error);
 
 #endif

@@ -146,20 +146,34 @@ static void read_field(struct reading *reading, struct arena *arena,
                                      &run->batch};
     int64_t round;
     cell = csv_unguard(cell);
-    if (column->use == USE_KEY)
+    if (column->use == USE_KEY || column->is_also_key)
         *list_add(arena, &run->point.args) =
             (struct pair){column->meaning.metric, arena_text(arena, cell)};
-    else if (texts[column->use] && *cell)
+    if (texts[column->use] && *cell)
         *texts[column->use] = arena_text(arena, cell);
     else if (column->use == USE_ROUND && integer_parse(cell, &round) && round >= 0 &&
              round < INT32_MAX)
         run->round = (int32_t)round;
     else if (column->use == USE_DATE)
         read_date(reading, arena, cell, run);
-    else if (column->use == USE_STATUS)
-        run->status = (enum status)choice_of(cell, status_names, STATUS_COUNT, STATUS_FAILED);
     else if (column->use == USE_ROLE)
         run->role = (enum role)choice_of(cell, role_names, ROLE_COUNT, ROLE_TIMED);
+}
+
+static void read_outcome(struct reading *reading, struct arena *arena,
+                         const struct table_column *column, const char *cell, struct run *run)
+{
+    const char *name = column->meaning.metric;
+    enum status status;
+    bool is_known = outcome_in_field(column->outcome, cell, &status);
+    if (!is_known && cell && column->use == USE_STATUS)
+        outcome_apply(arena, run, STATUS_FAILED, name, cell);
+    if (is_known)
+        outcome_apply(arena, run, status, name, cell);
+    /* As a condition, it stays a key in a store that has it as one, and an unknown word gets one.
+     */
+    if (column->use == USE_OUTCOME && !reading->options.keys.count)
+        reading_state(reading, name, is_known && status != STATUS_OK ? NULL : cell);
 }
 
 static struct run read_fields(struct reading *reading, struct arena *arena,
@@ -176,6 +190,8 @@ static struct run read_fields(struct reading *reading, struct arena *arena,
             number_print(value, plain);
             cell = plain;
         }
+        if (layout->columns[i].outcome)
+            read_outcome(reading, arena, &layout->columns[i], cell, &run);
         if (cell && layout->columns[i].use >= USE_KEY)
             read_field(reading, arena, &layout->columns[i], cell, &run);
     }
@@ -302,9 +318,8 @@ static bool lacks_key(const struct layout *layout, const char *const *cells)
 {
     for (size_t i = 1; i < layout->sheet.headings.count; i++) {
         const struct table_column *column = &layout->columns[i];
-        bool is_key = column->use >= USE_KEY && column->use <= USE_TARGET;
         const char *cell = column->unit_at ? cells[column->unit_at - 1] : cells[i];
-        if ((is_key || column->unit_at) && (!cell || !*cell))
+        if ((column_is_key(column) || column->unit_at) && (!cell || !*cell))
             return true;
     }
     return false;

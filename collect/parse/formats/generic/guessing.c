@@ -94,7 +94,7 @@ struct pattern_of_values {
     bool are_whole, are_round;
     bool are_balanced; /* each occurs equally often, and more than once */
     bool have_one_step, have_one_factor;
-    double step;
+    double step, span; /* the second is the greatest over the least */
 };
 
 static int ascending(const void *left, const void *right)
@@ -139,10 +139,22 @@ static struct pattern_of_values find_pattern(double *values, size_t count)
         found.have_one_step &= !at || is_near(value - before, found.step);
         found.have_one_factor &= !at || is_near(value / before, factor);
     }
+    found.span = found.distinct > 1 ? values[count - 1] / values[0] : 1;
     found.are_balanced &= found.distinct > 1;
     found.have_one_step &= found.distinct > 2;
     found.have_one_factor &= found.distinct > 2;
     return found;
+}
+
+/* Sizes that follow a measurement and lie close together are likely to be measured too. */
+static enum sweep sweep_of_size(const struct pattern_of_values *found, bool leads)
+{
+    if (!leads && found->distinct > 1 && found->span < 2)
+        return found->are_round || found->have_one_step ? SWEEP_PERHAPS : SWEEP_NONE;
+    if (found->are_round)
+        return SWEEP_NAMED;
+    bool is_regular = found->are_balanced || found->have_one_factor || found->have_one_step;
+    return is_regular || (leads && found->are_whole) ? SWEEP_SHOWN : SWEEP_NONE;
 }
 
 enum sweep guess_sweep(const char *name, double *values, size_t count, bool leads)
@@ -152,28 +164,77 @@ enum sweep guess_sweep(const char *name, double *values, size_t count, bool lead
         return SWEEP_NONE;
     struct pattern_of_values found = find_pattern(values, count);
     bool is_regular = found.are_balanced || found.have_one_factor;
-    if (role == NAME_OF_SETTING || (role == NAME_OF_SIZE && found.are_round))
+    /* A build or a batch may have been timed. */
+    if (!found.are_whole && TEXT_IS_ONE_OF(name, "build", "batch"))
+        return SWEEP_NONE;
+    if (role == NAME_OF_SETTING)
         return SWEEP_NAMED;
     if (role == NAME_OF_SIZE)
-        return is_regular || found.have_one_step || (leads && found.are_whole) ? SWEEP_SHOWN
-                                                                               : SWEEP_NONE;
-    if (!leads || name_is_measured(name))
+        return sweep_of_size(&found, leads);
+    if (name_is_measured(name))
         return SWEEP_NONE;
-    bool spans_scales = found.are_round && found.are_whole && values[count - 1] >= 4 * values[0] &&
-                        found.distinct > 1;
+    if (!leads)
+        return found.are_balanced && found.are_whole ? SWEEP_PERHAPS : SWEEP_NONE;
+    bool spans_scales = found.are_round && found.are_whole && found.span >= 4;
     if (spans_scales || (is_regular && (found.are_whole || found.distinct > 2)) ||
         (found.have_one_step && found.step != 1 && found.distinct > 3))
         return SWEEP_SHOWN;
-    return found.have_one_step || (found.are_round && found.distinct > 1) ? SWEEP_PERHAPS
-                                                                          : SWEEP_NONE;
+    bool looks_chosen = found.have_one_step || found.are_whole || found.are_balanced;
+    return found.distinct > 1 && (looks_chosen || found.are_round) ? SWEEP_PERHAPS : SWEEP_NONE;
 }
 
-bool text_may_be_setting(const char *name, const char *text)
+bool counter_looks_swept(double *values, size_t count)
+{
+    struct pattern_of_values found = find_pattern(values, count);
+    return found.distinct > 1 && found.are_round && values[0] > 0 && found.span >= 8;
+}
+
+static struct name_traits find_traits(struct reading *reading, const char *name)
 {
     static const char *const chatter[] = {"info", "warn",     "warning", "error", "debug",  "trace",
                                           "note", "progress", "log",     "msg",   "message"};
+    bool is_key = strings_contain(&reading->options.keys, name);
+    return (struct name_traits){.outcome = is_key ? OUTCOME_NONE : outcome_field_called(name),
+                                .is_key = is_key,
+                                .is_measured = name_is_measured(name),
+                                .has_meaning = name_direction(name, NULL) ||
+                                               name_unit(&reading->scratch, name) ||
+                                               name_is_per_second(name),
+                                .is_chatter = WORD_IS_AMONG(name, chatter),
+                                .is_counter = name_is_id(name, "1")};
+}
+
+struct name_traits traits_of(struct reading *reading, struct known_names *known, const char *name)
+{
+    size_t at = names_find(&known->names, name);
+    if (at != NAME_ABSENT)
+        return known->items[at];
+    struct name_traits traits = find_traits(reading, name);
+    if (known->count < RECORD_KEYS_LIMIT) {
+        names_add(&known->names, name);
+        *list_add(&reading->arena, known) = traits;
+    }
+    return traits;
+}
+
+bool text_may_be_setting(struct name_traits traits, const char *name, const char *text)
+{
     int64_t moment;
+    if (traits.is_key)
+        return true;
+    if (traits.is_chatter || (traits.is_counter && name_is_id(name, text)))
+        return false;
     bool is_clock = strchr(text, ':') && !text[strspn(text, "0123456789:.")];
-    bool is_date = strpbrk(text, "-/: ") && date_read(text, DATE_DAY_FIRST, &moment);
-    return !is_clock && !is_date && !WORD_IS_AMONG(name, chatter) && !name_is_id(name);
+    return !is_clock && !(strpbrk(text, "-/: ") && date_read(text, DATE_DAY_FIRST, &moment));
+}
+
+void warn_of_pooling(struct reading *reading, const char *name)
+{
+    reading_warn(reading,
+                 reading->in_campaign
+                     ? "results are not kept apart though a field differs between them; if they "
+                       "should be, name it in `keys` under parse"
+                     : "results are not kept apart though a field differs between them; if they "
+                       "should be, name it in --keys",
+                 name);
 }

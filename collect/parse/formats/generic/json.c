@@ -1,5 +1,6 @@
 /* Any JSON: each number is a metric, named by its path. An array of objects may be a table. */
 #include "collect/parse/formats/generic/guessing.h"
+#include "collect/parse/formats/generic/parallel.h"
 #include "collect/parse/reading/figures.h"
 #include "collect/parse/reading/repeats.h"
 #include "collect/parse/text/dates.h"
@@ -11,6 +12,7 @@ enum { OBJECTS_SEEN = 1000 };
 
 struct json_values {
     struct pairs kinds;
+    struct known_names known;
     LIST(bool) is_setting; /* by the reading's names: the paths of numbers */
 };
 
@@ -21,6 +23,11 @@ struct context {
     struct json_object *table; /* that the object is in, or NULL */
 };
 
+struct table {
+    const char *path;
+    struct json_object *objects; /* a reference of its own */
+};
+
 /* The reading of one object, which gives one run. */
 struct walk {
     struct reading *reading;
@@ -28,7 +35,8 @@ struct walk {
     struct json_object *object;
     struct repeats values;
     size_t settings; /* how many of those are conditions too */
-    LIST(struct json_object *) tables;
+    LIST(struct table) tables;
+    bool has_outcome;
 };
 
 struct field {
@@ -36,6 +44,11 @@ struct field {
     struct json_object *value;
     bool is_own; /* a member of the walk's object itself */
 };
+
+static struct name_traits traits(struct reading *reading, const char *name)
+{
+    return traits_of(reading, &((struct json_values *)reading->state)->known, name);
+}
 
 static char *text_of(struct arena *arena, struct json_object *value)
 {
@@ -124,7 +137,8 @@ static bool add_quoted_number(struct walk *walk, struct field field, const char 
 {
     struct figure figure = figure_read_output(text, DECIMAL_UNKNOWN);
     if (walk->reading->in_campaign || figure.kind != FIGURE_NUMBER ||
-        (*figure.rest && !unit_is_known(figure.rest)) || !name_is_measured(field.name))
+        (*figure.rest && !unit_is_known(figure.rest)) ||
+        !traits(walk->reading, field.name).is_measured)
         return false;
     field.unit = *figure.rest ? figure.rest : field.unit;
     add_number(walk, &field, figure.value);
@@ -150,15 +164,44 @@ static void add_text(struct walk *walk, const struct field *field, const char *t
         set_key(walk, field->name, text);
     else if (TEXT_IS_ONE_OF(field->name, "host", "hostname", "host_name") && *text)
         run->host = text;
-    else if (!reading->options.keys.count && text_may_be_setting(field->name, text))
+    else if (!reading->options.keys.count &&
+             text_may_be_setting(traits(walk->reading, field->name), field->name, text))
         add_condition(walk, field->path, text);
+}
+
+/* Returns whether the field says how the run ended. */
+static bool read_outcome(struct walk *walk, const struct field *field)
+{
+    struct reading *reading = walk->reading;
+    struct run *run = &walk->context.run;
+    enum outcome_field kind = traits(reading, field->name).outcome;
+    const char *text = kind ? json_get_text(&reading->scratch, field->value) : NULL;
+    enum status status;
+    if (!outcome_in_field(kind, text, &status) || (status == STATUS_SKIPPED && !field->is_own))
+        return false;
+    /* An object's own word counts for more than that of the document around it. */
+    if (field->is_own && !walk->has_outcome && kind != OUTCOME_SKIP && kind != OUTCOME_TIMEOUT) {
+        run->status = STATUS_OK;
+        run->reason = NULL;
+    }
+    walk->has_outcome |= field->is_own || status != STATUS_OK;
+    outcome_apply(&reading->scratch, run, status, field->path, text);
+    bool is_column = walk->context.table && field->is_own && !reading->options.keys.count;
+    if (status != STATUS_OK || !is_column || !json_object_is_type(field->value, json_type_string))
+        return true;
+    /* As a condition, it stays a key in a store that has it as one. */
+    if (reading->in_campaign)
+        set_key(walk, field->name, text);
+    else
+        add_condition(walk, field->name, text);
+    return true;
 }
 
 static void walk_field(struct walk *walk, const struct field *field);
 
 static const char *joined(struct arena *arena, const char *path, const char *name)
 {
-    return arena_format(arena, "%s%s%s", path, *path ? "." : "", name);
+    return *path ? arena_format(arena, "%s.%s", path, name) : name;
 }
 
 static bool holds_numbers(struct json_object *value)
@@ -202,6 +245,10 @@ static void walk_members(struct walk *walk, struct json_object *object, const ch
 {
     struct arena *arena = &walk->reading->scratch;
     struct pairs givers = find_unit_members(walk, object, path);
+    struct parallel lists = parallel_find(walk->reading, object, path);
+    if (lists.length)
+        *list_add(arena, &walk->tables) =
+            (struct table){path, parallel_table(arena, &lists, &givers)};
     FOR_MEMBERS (member, object) {
         const char *name = member_name(member), *giver = pairs_get(&givers, name);
         bool is_unit = false;
@@ -212,7 +259,7 @@ static void walk_members(struct walk *walk, struct json_object *object, const ch
                               .unit = giver ? text_of(arena, json_get(object, giver)) : NULL,
                               .value = member_value(member),
                               .is_own = object == walk->object};
-        if (!is_unit)
+        if (!is_unit && !parallel_has(&lists, field.value))
             walk_field(walk, &field);
     }
 }
@@ -245,16 +292,18 @@ static void walk_field(struct walk *walk, const struct field *field)
     } else if (json_object_is_type(field->value, json_type_object)) {
         walk_members(walk, field->value, field->path);
     } else if (json_length(field->value) && is_table(reading, field->value)) {
-        *list_add(arena, &walk->tables) = field->value;
+        *list_add(arena, &walk->tables) =
+            (struct table){field->path, json_object_get(field->value)};
     } else if (json_length(field->value)) {
         walk_items(walk, field);
     } else if (json_get_number(field->value, &number)) {
+        read_outcome(walk, field);
         if (is_setting(walk, field, number)) {
             add_condition(walk, field->path, json_get_text(arena, field->value));
             walk->settings++;
         }
         add_number(walk, field, number);
-    } else if (!json_object_is_type(field->value, json_type_double) &&
+    } else if (!json_object_is_type(field->value, json_type_double) && !read_outcome(walk, field) &&
                (text = json_get_text(arena, field->value))) {
         add_text(walk, field, text);
     }
@@ -274,9 +323,10 @@ static bool give(struct walk *walk, struct error *error)
     struct reading *reading = walk->reading;
     struct run *run = &walk->context.run;
     bool has_only_settings = walk->values.count == walk->settings;
-    if (!walk->values.count && !walk->tables.count)
+    bool is_empty = !walk->values.count && run->status == STATUS_OK;
+    if (is_empty && !walk->tables.count)
         reading_omit(reading, "objects without any number", NULL);
-    if (!walk->values.count || (has_only_settings && walk->tables.count))
+    if (is_empty || (has_only_settings && walk->tables.count))
         return true;
     reading_forget_conditions(reading);
     /* Where nothing else was measured, a size is the measurement. */
@@ -301,14 +351,19 @@ static bool read_object(struct reading *reading, struct json_object *object,
             set_key(&walk, *key, value);
     }
     walk_field(&walk, &(struct field){.path = "", .name = "", .value = object});
+    bool done = true;
     FOR_EACH (table, &walk.tables) {
         struct context inner = walk.context;
-        inner.table = *table;
-        for (size_t i = 0; i < json_length(*table); i++)
-            if (!read_object(reading, json_at(*table, i), &inner, error))
-                return false;
+        inner.table = table->objects;
+        if (walk.tables.count > 1) {
+            inner.conditions = pairs_copy(arena, &inner.conditions);
+            pairs_set(arena, &inner.conditions, "section", table->path);
+        }
+        for (size_t i = 0; done && i < json_length(inner.table); i++)
+            done = read_object(reading, json_at(inner.table, i), &inner, error);
+        json_object_put(inner.table);
     }
-    return give(&walk, error);
+    return done && give(&walk, error);
 }
 
 static bool read_json(struct reading *reading, struct json_object *document, struct error *error)
@@ -342,6 +397,11 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
     return true;
 }
 
+static void release(struct reading *reading)
+{
+    names_release(&((struct json_values *)reading->state)->known.names);
+}
+
 const struct format json_values_format = {.name = "json",
                                           .signature =
                                               "\\A\\s*(?:```\\w*\\s+)?(?:\\{\\s*\"|\\[\\s*\\{)",
@@ -349,4 +409,5 @@ const struct format json_values_format = {.name = "json",
                                           .matches_records = true,
                                           .state_size = sizeof(struct json_values),
                                           .read_line = read_line,
-                                          .read_json = read_json};
+                                          .read_json = read_json,
+                                          .release = release};

@@ -10,7 +10,9 @@ enum { NAME_LIMIT = 100, WORDS_LIMIT = 500, VALUES_LIMIT = 1000 * 1000 };
 
 struct keyvalue {
     struct blocks blocks;
-    size_t values;
+    struct known_names known;
+    size_t values, outcomes;
+    bool has_several; /* pairs in this line */
 
     /* To judge whether this is the text's format at all. */
     size_t lines_read, lines_unread;
@@ -34,8 +36,9 @@ static void add_text(struct reading *reading, const char *name, const char *valu
                      const struct figure *figure)
 {
     struct keyvalue *keyvalue = reading->state;
-    bool may_be_setting = text_may_be_setting(name, value);
-    bool is_measured = name_direction(name, NULL) || name_unit(&reading->scratch, name);
+    struct name_traits traits = traits_of(reading, &keyvalue->known, name);
+    bool may_be_setting = text_may_be_setting(traits, name, value);
+    bool is_measured = traits.has_meaning && !traits.is_key;
     bool has_lost_number = figure->kind >= FIGURE_AMBIGUOUS &&
                            (is_measured || isblank((unsigned char)figure->rest[-1]));
     if (may_be_setting && has_lost_number) {
@@ -49,6 +52,24 @@ static void add_text(struct reading *reading, const char *name, const char *valu
         blocks_add_text(reading, &keyvalue->blocks, name, value);
 }
 
+/* A line "error: ..." is as likely to be a log's, so only a pair among others counts. */
+static bool add_outcome(struct reading *reading, const char *name, const char *value)
+{
+    struct keyvalue *keyvalue = reading->state;
+    enum outcome_field field = traits_of(reading, &keyvalue->known, name).outcome;
+    enum status status;
+    if (!outcome_in_field(field, value, &status))
+        return false;
+    if (field == OUTCOME_MESSAGE && !keyvalue->has_several) {
+        if (status != STATUS_OK)
+            reading_warn(reading, "a line reports an error, but the values count as good", value);
+        return false;
+    }
+    keyvalue->line_is_read = true;
+    blocks_add_outcome(reading, &keyvalue->blocks, name, value, status, keyvalue->has_several);
+    return true;
+}
+
 static bool add(struct reading *reading, char *name, char *value, struct error *error)
 {
     struct keyvalue *keyvalue = reading->state;
@@ -60,8 +81,15 @@ static bool add(struct reading *reading, char *name, char *value, struct error *
     if (!*name || strlen(name) > NAME_LIMIT)
         return true;
     struct figure figure = figure_read_output(value, decimal_sign_named(reading->options.decimal));
-    if (figure.kind < FIGURE_AMBIGUOUS || !is_unit(name, figure.rest)) {
-        add_text(reading, name, value, &figure);
+    bool is_outcome = add_outcome(reading, name, value);
+    bool is_number = figure.kind >= FIGURE_AMBIGUOUS && is_unit(name, figure.rest);
+    keyvalue->values += is_number;
+    keyvalue->outcomes += is_outcome;
+    if (MAX(keyvalue->values, keyvalue->outcomes) > VALUES_LIMIT)
+        return error_set(error, "there are more values than the limit of %d", VALUES_LIMIT);
+    if (!is_number) {
+        if (!is_outcome)
+            add_text(reading, name, value, &figure);
         return true;
     }
     if (figure.kind == FIGURE_AMBIGUOUS)
@@ -69,8 +97,6 @@ static bool add(struct reading *reading, char *name, char *value, struct error *
             error,
             "\"%.40s\" may have a decimal comma or a comma between thousands; say which with %s",
             value, reading_setting(reading, "decimal", "comma|point"));
-    if (++keyvalue->values > VALUES_LIMIT)
-        return error_set(error, "there are more values than the limit of %d", VALUES_LIMIT);
     keyvalue->line_is_read = true;
     struct meaning meaning = guess_meaning(reading, name, *figure.rest ? figure.rest : unit);
     if (!blocks_add_number(reading, &keyvalue->blocks, meaning, figure.value, value))
@@ -93,7 +119,9 @@ static const char *heading_in(struct arena *arena, const char *line)
 
 static bool read_pairs(struct reading *reading, char *line, struct error *error)
 {
+    struct keyvalue *keyvalue = reading->state;
     char *sign = strpbrk(line, "=:"), *words[WORDS_LIMIT], *first = strchr(line, '=');
+    keyvalue->has_several = false;
     if (!sign)
         return true;
     if (!first || (first == sign && !strchr(first + 1, '=')) ||
@@ -103,10 +131,11 @@ static bool read_pairs(struct reading *reading, char *line, struct error *error)
         return add(reading, line, sign + 1, error);
     }
     size_t count = split_blanks(line, words, COUNT_OF(words), NULL);
+    keyvalue->has_several = true;
     /* In "sort: n=8 t=2", the first word says what the line is about. */
     if (count && text_ends_with(words[0], ":") && !strchr(words[0], '=')) {
         words[0][strlen(words[0]) - 1] = '\0';
-        if (text_may_be_setting(words[0], words[0]))
+        if (text_may_be_setting(traits_of(reading, &keyvalue->known, words[0]), words[0], words[0]))
             blocks_add_text(reading, reading->state, "section", words[0]);
     }
     for (size_t i = 0; i < count; i++) {
@@ -165,6 +194,11 @@ static bool finish(struct reading *reading, struct error *error)
     return blocks_give(reading, &keyvalue->blocks, error);
 }
 
+static void release(struct reading *reading)
+{
+    names_release(&((struct keyvalue *)reading->state)->known.names);
+}
+
 const struct format keyvalue_format = {
     .name = "keyvalue",
     .signature =
@@ -174,4 +208,5 @@ const struct format keyvalue_format = {
     .matches_tables = true,
     .state_size = sizeof(struct keyvalue),
     .read_line = read_line,
-    .finish = finish};
+    .finish = finish,
+    .release = release};

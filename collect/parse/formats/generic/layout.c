@@ -66,16 +66,50 @@ static void find_special(struct layout *layout, const struct strings *keys)
             layout->columns[layout->at[use] - 1].use = (enum use)use;
 }
 
-/* The headings of columns that only count the runs. */
-static const char *const counters[] = {"",      "run", "rep",   "repeat", "repetition", "iteration",
-                                       "trial", "id",  "index", "sample", "#"};
-
-/* pb-report's own CSV has its keys before the status, or before the metric. 0 for any other. */
-static size_t end_of_keys(const struct layout *layout)
+bool layout_is_counter(const char *heading)
 {
+    static const char *const counters[] = {"",           "run",       "rep",   "repeat",
+                                           "repetition", "iteration", "trial", "id",
+                                           "index",      "sample",    "#"};
+    return WORD_IS_AMONG(heading, counters);
+}
+
+static size_t count_among(const struct sheet_rows *rows, size_t column, const char *const *names,
+                          size_t count)
+{
+    size_t found = 0;
+    FOR_EACH (row, rows)
+        found += strings_contain(&(struct strings){(const char **)names, count},
+                                 sheet_cell(row, column));
+    return found;
+}
+
+/* pb-report's own CSV has its keys before the status, or before the metric. */
+static size_t find_end_of_keys(const struct layout *layout, const struct sheet_rows *rows)
+{
+    const struct strings *headings = &layout->sheet.headings;
+    size_t status = layout->at[USE_STATUS];
     if (layout->is_summary)
         return layout->at[USE_NAME];
-    return text_equal(layout->sheet.headings.items[0], "benchmark") ? layout->at[USE_STATUS] : 0;
+    if (!text_equal(headings->items[0], "benchmark") || status == headings->count)
+        return 0;
+    for (size_t at = 1; at + 1 < status; at++)
+        if (name_direction(headings->items[at], NULL) && !name_is_given(headings->items[at]) &&
+            is_numeric(rows, at))
+            return 0;
+    return status;
+}
+
+static bool holds_only_outcomes(const struct sheet_rows *rows, size_t at, enum outcome_field field)
+{
+    enum status status;
+    FOR_EACH (row, rows) {
+        const char *cell = sheet_cell(row, at);
+        if (!outcome_in_field(field, cell, &status) &&
+            figure_read(cell, DECIMAL_UNKNOWN).kind != FIGURE_ABSENT)
+            return false;
+    }
+    return true;
 }
 
 static enum use plain_use(const struct reading *reading, const struct sheet_rows *rows, size_t at,
@@ -87,9 +121,12 @@ static enum use plain_use(const struct reading *reading, const struct sheet_rows
     if (strings_contain(keys, name) ||
         strings_contain(keys, csv_unguard(layout->sheet.headings.items[at])))
         return *name ? USE_KEY : USE_NONE;
-    if (WORD_IS_AMONG(name, counters))
+    if (layout_is_counter(name))
         return USE_NONE;
-    bool is_early = at < end_of_keys(layout);
+    bool is_early = at < layout->end_of_keys;
+    if (!is_early && !has_numbers && !reading->in_campaign &&
+        holds_only_outcomes(rows, at, layout->columns[at].outcome))
+        return USE_OUTCOME;
     if (!keys->count && (is_early || (!layout->is_summary && (is_long || !has_numbers))))
         return USE_KEY;
     return has_numbers && !is_long ? USE_METRIC : USE_NONE;
@@ -101,6 +138,12 @@ static void classify(struct reading *reading, const struct sheet_rows *rows, siz
     struct table_column *column = &layout->columns[at];
     char *name = arena_text(&reading->arena, csv_unguard(layout->sheet.headings.items[at]));
     const char *unit = heading_take_unit(name);
+    bool is_named = strings_contain(&reading->options.keys, name);
+    if (!is_named && at + 1 >= layout->end_of_keys)
+        column->outcome = outcome_field_called(name);
+    if (column->use >= USE_HOST && column->use <= USE_DATE)
+        column->is_also_key =
+            is_named || strings_contain(&reading->options.keys, use_names[column->use]);
     if (column->use == USE_NONE)
         column->use = plain_use(reading, rows, at, name);
     if (column->use == USE_KEY && text_after(name, "key."))
@@ -164,7 +207,7 @@ static bool take_as_units(struct reading *reading, const struct sheet_rows *rows
 {
     struct layout *layout = reading->state;
     struct table_column *column = &layout->columns[at];
-    if (column->use == USE_METRIC || column->use > USE_KEY || !holds_units(rows, at) ||
+    if ((column->use != USE_NONE && column->use != USE_KEY) || !holds_units(rows, at) ||
         strings_contain(&reading->options.keys, column->meaning.metric))
         return false;
     if (!lend_units(reading, layout, at, false) && !lend_units(reading, layout, at, true))
@@ -249,14 +292,21 @@ static void find_formatted_keys(struct layout *layout, const struct sheet_rows *
         layout->columns[at].is_formatted &= in_metrics;
 }
 
-static bool has_statuses(const struct sheet_rows *rows, size_t column, const char *const *names,
-                         size_t count)
+/* A column called status or role may mean something of its own. */
+static void check_special(struct layout *layout, const struct sheet_rows *rows)
 {
+    size_t status = layout->at[USE_STATUS], role = layout->at[USE_ROLE];
+    if (status && !count_among(rows, status - 1, status_names, STATUS_COUNT)) {
+        layout->columns[status - 1].use = USE_NONE;
+        layout->at[USE_STATUS] = 0;
+    }
+    size_t filled = 0;
     FOR_EACH (row, rows)
-        if (strings_contain(&(struct strings){(const char **)names, count},
-                            sheet_cell(row, column)))
-            return true;
-    return false;
+        filled += role && sheet_cell(row, role - 1);
+    if (role && (!filled || count_among(rows, role - 1, role_names, ROLE_COUNT) < filled)) {
+        layout->columns[role - 1].use = USE_NONE;
+        layout->at[USE_ROLE] = 0;
+    }
 }
 
 bool layout_find(struct reading *reading, const struct sheet_rows *rows, struct error *error)
@@ -267,14 +317,8 @@ bool layout_find(struct reading *reading, const struct sheet_rows *rows, struct 
         return false;
     layout->columns = arena_new(&reading->arena, headings->count, sizeof *layout->columns);
     find_special(layout, keys);
-    for (size_t use = USE_STATUS; use <= USE_ROLE; use++) {
-        if (layout->at[use] &&
-            !has_statuses(rows, layout->at[use] - 1, use == USE_ROLE ? role_names : status_names,
-                          use == USE_ROLE ? ROLE_COUNT : STATUS_COUNT)) {
-            layout->columns[layout->at[use] - 1].use = USE_NONE;
-            layout->at[use] = 0;
-        }
-    }
+    check_special(layout, rows);
+    layout->end_of_keys = find_end_of_keys(layout, rows);
     struct strings names = {0};
     for (size_t i = 0; i < headings->count; i++) {
         classify(reading, rows, i);
@@ -285,12 +329,16 @@ bool layout_find(struct reading *reading, const struct sheet_rows *rows, struct 
             return error_set(error, "two columns are called \"%.100s\"; rename one", name);
         strings_add(&reading->scratch, &names, name);
     }
-    for (size_t i = 0; i < headings->count; i++)
-        if (!take_as_units(reading, rows, i) && layout->columns[i].use == USE_NONE &&
+    sweeps_find_among_fields(reading, layout, rows);
+    for (size_t i = 0; i < headings->count; i++) {
+        const struct table_column *column = &layout->columns[i];
+        if (!take_as_units(reading, rows, i) && column->use == USE_NONE && !column->is_setting &&
             !is_blank(layout, rows, i))
             reading_omit(reading, "columns that are neither keys nor metrics", headings->items[i]);
-    if (!end_of_keys(layout))
+    }
+    if (!layout->end_of_keys)
         sweeps_find(reading, layout, rows);
+    sweeps_check_counters(reading, layout, rows);
     for (size_t i = 0; i < headings->count; i++) {
         const struct table_column *column = &layout->columns[i];
         if (column->use == USE_METRIC && (column->meaning.unit || column->meaning.better))

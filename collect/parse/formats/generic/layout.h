@@ -4,9 +4,11 @@
 
 #include "collect/parse/reading/sheet.h"
 #include "collect/parse/text/dates.h"
+#include "collect/parse/text/outcomes.h"
 
 enum use {
     USE_NONE,
+    USE_OUTCOME, /* it says how the run ended, and nothing else */
     USE_METRIC,
     USE_KEY,
     USE_BENCHMARK,
@@ -29,9 +31,11 @@ struct table_column {
     enum use use;
     struct meaning meaning; /* in its base unit */
     struct conversion conversion;
-    bool *seen;        /* whether it has had a value without a unit, and one with */
-    size_t unit_at;    /* the column that holds its units, from 1; or 0 */
-    bool is_setting;   /* a metric that becomes a key if it turns out to tell runs apart */
+    bool *seen;       /* whether it has had a value without a unit, and one with */
+    size_t unit_at;   /* the column that holds its units, from 1; or 0 */
+    bool is_setting;  /* it becomes a key if it turns out to tell runs apart */
+    bool is_also_key; /* beside giving a field of the run, such as its host */
+    enum outcome_field outcome;
     bool is_formatted; /* a key whose numbers are written as the metrics' are */
 };
 
@@ -43,8 +47,16 @@ struct layout {
     struct meanings meanings;
     enum date_order date_order;
     bool is_summary;
+    size_t end_of_keys; /* in pb-report's own CSV, the column after the keys, from 1; else 0 */
 };
 
+static inline bool column_is_key(const struct table_column *column)
+{
+    return column->is_also_key || (column->use >= USE_KEY && column->use <= USE_TARGET);
+}
+
+/* Whether the heading is one of those whose columns usually just count the runs. */
+bool layout_is_counter(const char *heading);
 /* A sheet's `begin`. */
 bool layout_find(struct reading *reading, const struct sheet_rows *rows, struct error *error);
 /* Where the margin of error begins in "2.4 ms ± 0.1", or NULL. */

@@ -43,6 +43,10 @@ static bool store_count(struct reading *reading, struct count count, struct erro
     struct perf *perf = reading->state;
     struct results *results = &reading->run.results;
     struct row *row = NULL;
+    if (count.death) {
+        reading->run.status = STATUS_FAILED;
+        reading->run.reason = count.death;
+    }
     if (isnan(count.value)) {
         reading_omit(reading, "events that were not counted", count.event);
         return true;
@@ -136,6 +140,8 @@ static bool add_to_streak(struct reading *reading, struct count count, struct er
 bool perf_add_count(struct reading *reading, struct count count, struct error *error)
 {
     struct perf *perf = reading->state;
+    count.death = perf->death;
+    perf->death = NULL;
     if (count.time < perf->time && !perf_end_run(reading, error))
         return false;
     if (count.time > perf->time) {

@@ -7,6 +7,7 @@
 struct count {
     const char *event, *unit, *place, *cgroup;
     double value, runtime, share, variation, time; /* NaN where absent */
+    const char *death; /* the line that says which signal ended the command */
 };
 
 struct perf {
@@ -16,6 +17,7 @@ struct perf {
     double time;
     bool is_announced; /* a line has said where this run begins, so the next will say so too */
     size_t samples;
+    const char *death; /* for the next count */
 
     /* Of the form that is being read. */
     struct pairs members; /* of a JSON object */

@@ -1,5 +1,6 @@
 /* perf stat: as it prints for people, with -x and any separator, and with -j. */
 #include <math.h>
+#include <signal.h>
 
 #include "collect/parse/formats/perf/counts.h"
 #include "collect/parse/reading/figures.h"
@@ -233,10 +234,49 @@ static bool read_count(struct reading *reading, const char *line, struct error *
            error_set(error, "the last line is no whole count, so the file was cut short");
 }
 
+/* Before its counts, perf names the signal that ended the command, as in "gzip: Aborted". */
+static int signal_in(const char *line)
+{
+    const char *said = strstr(line, ": ");
+    if (!said || memchr(line, ' ', (size_t)(said - line)))
+        return 0;
+    for (int number = 1; number <= SIGSYS; number++)
+        if (text_equal(said + strlen(": "), strsignal(number)))
+            return number;
+    return 0;
+}
+
+static void read_death(struct reading *reading, const char *line, int number)
+{
+    struct perf *perf = reading->state;
+    /* Ctrl-C and --timeout are usual ways to end a measurement. */
+    if (number == SIGINT || number == SIGTERM)
+        reading_warn(reading, "a command was stopped, so its counts may be partial", line);
+    else
+        perf->death = arena_text(&reading->arena, line);
+}
+
+/* The command could not be started, and no counts follow. */
+static bool read_false_start(struct reading *reading, const char *line, struct error *error)
+{
+    if (!finish(reading, error))
+        return false;
+    reading->run.status = STATUS_FAILED;
+    reading->run.reason = arena_text(&reading->arena, line);
+    return perf_end_run(reading, error);
+}
+
 static bool read_line(struct reading *reading, char *line, struct error *error)
 {
     const struct perf *perf = reading->state;
     const char *first = line + strspn(line, " \t"), *rest;
+    int number = signal_in(first);
+    if (number) {
+        read_death(reading, first, number);
+        return true;
+    }
+    if (text_after(first, "Workload failed: "))
+        return read_false_start(reading, first, error);
     if ((rest = text_after(first, "# started on "))) {
         bool done = announce(reading, error);
         date_read(rest, DATE_ORDER_UNKNOWN, &reading->run.start);
@@ -257,7 +297,8 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
 const struct format perf_format = {
     .name = "perf",
     .signature =
-        "\"counter-value\"|Performance counter stats for |^# +time .*counts .*events"
+        "\"counter-value\"|Performance counter stats for |^# +time .*counts .*events|^Workload "
+        "failed: "
         "|^ *[\\d.,]+ +(?:msec (?:task|cpu)-clock|\\S+ +# +[\\d.,]+ +(?:insn|GHz|\\w?/sec))"
         "|^ *[\\d.,]+ (?:\\+- [\\d.,]+ )?seconds time elapsed"
         "|(?:\\d|<not [a-z]+>)([^\\w.<%/\\n])(?:msec|ns|Joules)?\\1"

@@ -1,6 +1,7 @@
 #include "collect/import/account.h"
 
 #include <math.h>
+#include <strings.h>
 
 #include "store/lib/base/utf8.h"
 #include "store/lib/notation/scale.h"
@@ -111,18 +112,24 @@ static void add_other_units(struct account *account, const struct results *resul
     }
 }
 
+static void add_field(struct account *account, const struct run *run, const char *name, bool is_set)
+{
+    if (!is_set)
+        return;
+    FOR_EACH (key, &run->point.args)
+        if (strncasecmp(key->name, name, strlen(name)) == 0 &&
+            TEXT_IS_ONE_OF(key->name + strlen(name), "", "_"))
+            return;
+    names_add(&account->fields, name);
+}
+
 static void add_fields(struct account *account, const struct run *run)
 {
-    if (run->host)
-        names_add(&account->fields, "host");
-    if (run->build)
-        names_add(&account->fields, "build");
-    if (run->batch)
-        names_add(&account->fields, "batch");
-    if (run->round != run_blank().round)
-        names_add(&account->fields, "round");
-    if (run->start != MOMENT_UNKNOWN)
-        names_add(&account->fields, "date");
+    add_field(account, run, "host", run->host != NULL);
+    add_field(account, run, "build", run->build != NULL);
+    add_field(account, run, "batch", run->batch != NULL);
+    add_field(account, run, "round", run->round != run_blank().round);
+    add_field(account, run, "date", run->start != MOMENT_UNKNOWN);
 }
 
 static void add_preview(struct account *account, const struct run *run)

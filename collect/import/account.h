@@ -16,7 +16,7 @@ struct account {
 
     const char *format;
     uint64_t runs, failed, skipped, summaries;
-    struct names fields; /* of a preview: those that its runs have, such as host */
+    struct names fields; /* of a preview: those of its runs, such as host, that are no keys */
     struct names keys, metrics, points;
     struct meanings meanings;       /* by metric */
     struct meanings other_meanings; /* of those metrics, in other units */

@@ -7,6 +7,9 @@
 #include "store/lib/record/jsonl.h"
 #include "store/lib/system/path.h"
 
+/* Most keys show within the first runs, and a few files can stay open from pass to pass. */
+enum { TRIAL_RUNS = 2000, OPEN_FILES = 16 };
+
 static bool has_store(const struct passes *passes)
 {
     return !text_equal(passes->request->store, "-");
@@ -77,6 +80,9 @@ static bool take(void *context, const struct run *read, struct error *error)
         !record_check_keys(&run.point.args, error))
         return false;
     check_units(passes, &run);
+    passes->is_cut_short |= ++passes->runs_seen == TRIAL_RUNS && passes->must_repeat;
+    if (passes->is_cut_short)
+        return error_set(error, "the files must be read again");
     if (passes->must_repeat)
         return true;
     passes->source->names_benchmark |= !read->point.benchmark;
@@ -246,14 +252,14 @@ static bool read_source(struct passes *passes, struct import_source *source, con
     account_add_reading(&source->account, &reading);
     warn_of_copy(passes, source, original);
     keep_new_commits(passes, &reading);
-    if (!source->file.is_stream)
+    if (!source->file.is_stream && passes->sources.count > OPEN_FILES)
         close_source(source);
     return done;
 }
 
 static bool begin_pass(struct passes *passes, struct error *error)
 {
-    passes->must_repeat = false;
+    passes->must_repeat = passes->is_cut_short = false;
     passes->known = 0;
     *passes->conflict.message = '\0';
     earlier_rewind(&passes->earlier);
@@ -314,8 +320,11 @@ bool passes_run(struct passes *passes, struct error *error)
     if (has_store(passes) && access(passes->request->store, F_OK) == 0)
         earlier_load(&passes->earlier, &passes->conditions);
     do {
-        if (!begin_pass(passes, error) || !read_sources(passes, error))
+        if (!begin_pass(passes, error))
             return false;
+        if (!read_sources(passes, error) && !passes->is_cut_short)
+            return false;
+        *error->message = '\0';
         if (!passes->must_repeat && !plan_replacement(passes, error))
             return false;
     } while (passes->must_repeat);

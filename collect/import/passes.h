@@ -13,7 +13,7 @@
 
 struct import_source {
     struct result_file file;
-    bool is_open;             /* a pipe's contents stay open from pass to pass */
+    bool is_open;             /* a pipe's contents must stay open from pass to pass */
     struct strings unguessed; /* see struct read_options */
     const char *stem;         /* its name without folder and ending */
     bool names_benchmark;     /* some of its results have no name but the file's */
@@ -43,6 +43,8 @@ struct passes {
     const char *commit_url;
     struct error conflict; /* of units; a replacement may resolve it */
     bool must_repeat;
+    bool is_cut_short;  /* the pass ends early, since it must be repeated anyway */
+    uint64_t runs_seen; /* in all passes */
     struct import_source *source;
     const struct reading *reading;
     const char *unnamed;

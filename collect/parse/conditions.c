@@ -123,8 +123,13 @@ void conditions_note(struct arena *arena, struct run *run, const struct pairs *s
     struct strbuf lines = {0};
     if (!stated->count)
         return;
-    FOR_EACH (pair, stated)
-        strbuf_format(&lines, "%s%s=%s", lines.length ? "\n" : "", pair->name, pair->value);
+    FOR_EACH (pair, stated) {
+        if (lines.length)
+            strbuf_add_char(&lines, '\n');
+        strbuf_add(&lines, pair->name);
+        strbuf_add_char(&lines, '=');
+        strbuf_add(&lines, pair->value);
+    }
     run->notes = pairs_copy(arena, &run->notes);
     pairs_set(arena, &run->notes, CONDITIONS_NOTE, strbuf_finish(&lines, arena));
 }

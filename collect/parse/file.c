@@ -67,25 +67,32 @@ static struct opening read_opening(const struct result_file *file)
     return opening;
 }
 
-/* With a format, whether that one fits; else the first that does, unless it is generic. */
+/* With a format, whether that one fits; else the first that does, which may be generic. */
 static const struct format *fitting(const struct format *format, const struct strbuf *text)
 {
     struct error unfit;
-    if (!format) {
-        format = format_recognise(strbuf_text(text), text->length, &unfit);
-        return format && !format->is_generic ? format : NULL;
-    }
+    if (!format)
+        return format_recognise(strbuf_text(text), text->length, &unfit);
     struct pattern *signature =
         format->signature ? pattern_compile(format->signature, &unfit) : NULL;
     bool fits = signature && pattern_search(signature, strbuf_text(text), text->length, 0) > 0;
     return fits ? format : NULL;
 }
 
-/* Finds a program's own output, also where it was pasted with an indent. */
-static void find_program(struct result_file *file, const struct opening *opening)
+static bool is_final(const struct result_file *file, const struct format *found)
 {
-    const struct format *found = fitting(file->format, &opening->stripped);
-    if (!found && opening->indent) {
+    return found && (!file->is_guessed || !found->is_generic);
+}
+
+/*
+ * Finds a program's own output, also where it was pasted with an indent. Returns what fits the
+ * text without prefixes, which may be generic.
+ */
+static const struct format *find_program(struct result_file *file, const struct opening *opening)
+{
+    const struct format *unindented = fitting(file->format, &opening->stripped);
+    const struct format *found = unindented;
+    if (!is_final(file, found) && opening->indent) {
         SCOPED(strbuf) text = {0};
         for (const char *line = opening->stripped.text, *end; (end = strchr(line, '\n'));
              line = end + 1) {
@@ -93,9 +100,10 @@ static void find_program(struct result_file *file, const struct opening *opening
             strbuf_add_bytes(&text, line, (size_t)(end + 1 - line));
         }
         found = fitting(file->format, &text);
-        file->indent = found ? opening->indent : 0;
+        file->indent = is_final(file, found) ? opening->indent : 0;
     }
-    file->format = found ? found : file->format;
+    file->format = is_final(file, found) ? found : file->format;
+    return unindented;
 }
 
 static const char *find_other_program(const struct format *format, const struct strbuf *text)
@@ -116,7 +124,7 @@ static bool recognise(struct result_file *file, bool is_table, struct error *err
     /* A table's rows may start with a time too, but its heading does not. */
     file->is_prefixed = opening.starts_prefixed && 2 * opening.prefixed > opening.lines;
     file->is_guessed = !file->format;
-    find_program(file, &opening);
+    const struct format *generic = find_program(file, &opening);
     if (!file->is_guessed)
         return true;
     const struct strbuf *text = file->is_prefixed ? &opening.stripped : &opening.plain;
@@ -126,6 +134,8 @@ static bool recognise(struct result_file *file, bool is_table, struct error *err
         return error_set(error, "the file is empty");
     if (file->format)
         file->other_format = find_other_program(file->format, &opening.stripped);
+    else if (generic && text_equal(text->text, opening.stripped.text))
+        file->format = generic;
     else
         file->format = format_recognise(text->text, text->length, error);
     if (file->format && file->format->matches_records && holds_records(text->text))

@@ -261,3 +261,9 @@ END
     imports <<<'BenchmarkA 1 5 evictions/s 6 widgets/s'
     gives '.units | map_values(.better // empty)' '{"widgets/s":"higher"}'
 }
+
+@test "keys that show early and late in a long file are keys of all its runs" {
+    { seq -f '{"a":"x","b":"p","t":%g}' 5 && seq -f '{"a":"y","b":"p","t":%g}' 2500 && echo '{"a":"y","b":"q","t":1}'; } |
+        pb-collect import -q -
+    equal "$(figure a t) $(figure b t) $(figure n t)" "x y y p p q 5 2500 1"
+}

@@ -56,17 +56,11 @@ const struct format *format_find(const char *name, struct error *error)
     return NULL;
 }
 
-static void add_fitting(struct arena *arena, const char *text, size_t length, bool generic,
-                        struct strings *names)
+static bool fits(const struct format *format, const char *text, size_t length)
 {
     struct error unused;
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (formats[i]->is_generic != generic)
-            continue;
-        struct pattern *signature = pattern_compile(formats[i]->signature, &unused);
-        if (signature && pattern_search(signature, text, length, 0) > 0)
-            strings_add(arena, names, formats[i]->name);
-    }
+    struct pattern *signature = pattern_compile(format->signature, &unused);
+    return signature && pattern_search(signature, text, length, 0) > 0;
 }
 
 bool formats_of_programs(struct arena *arena, const char *text, size_t length,
@@ -76,10 +70,23 @@ bool formats_of_programs(struct arena *arena, const char *text, size_t length,
     if (!library_recognise(arena, text, length, &shipped, error))
         return false;
     *names = shipped.programs;
-    add_fitting(arena, text, length, false, names);
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (!formats[i]->is_generic && fits(formats[i], text, length))
+            strings_add(arena, names, formats[i]->name);
     FOR_EACH (wrapper, &shipped.wrappers)
         strings_add(arena, names, *wrapper);
     return true;
+}
+
+static const struct format *recognise_generic(const char *text, size_t length, struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->is_generic && fits(formats[i], text, length))
+            return formats[i];
+    error_write(error,
+                "cannot tell its format; name it with --as, or describe it in a format file");
+    list_formats("", error);
+    return NULL;
 }
 
 const struct format *format_recognise(const char *text, size_t length, struct error *error)
@@ -88,12 +95,7 @@ const struct format *format_recognise(const char *text, size_t length, struct er
     struct strings names;
     if (!formats_of_programs(&arena, text, length, &names, error))
         return NULL;
-    if (!names.count)
-        add_fitting(&arena, text, length, true, &names);
     if (names.count)
         return format_find(names.items[0], error);
-    error_write(error,
-                "cannot tell its format; name it with --as, or describe it in a format file");
-    list_formats("", error);
-    return NULL;
+    return recognise_generic(text, length, error);
 }

@@ -75,12 +75,19 @@ static size_t read_with(const char *text, char sign, double *value)
     return read && !goes_on ? (size_t)(at - text) : 0;
 }
 
+static struct figure no_figure(const char *text)
+{
+    return (struct figure){.kind = says_absent(text) ? FIGURE_ABSENT : FIGURE_NONE, .rest = text};
+}
+
 struct figure figure_read(const char *text, enum decimal_sign sign)
 {
     struct figure figure = {FIGURE_NUMBER, .rest = ""};
     text = text ? text : "";
     if (sign == DECIMAL_POINT && number_parse(text, &figure.value))
         return figure;
+    if (isalpha((unsigned char)*text))
+        return no_figure(text);
     double with_comma = 0;
     size_t point = sign == DECIMAL_COMMA ? 0 : read_with(text, '.', &figure.value);
     size_t comma = sign == DECIMAL_POINT ? 0 : read_with(text, ',', &with_comma);
@@ -88,7 +95,7 @@ struct figure figure_read(const char *text, enum decimal_sign sign)
     comma -= comma && text[comma - 1] == ',';
     point -= point && text[point - 1] == '.';
     if (!point && !comma)
-        return (struct figure){says_absent(text) ? FIGURE_ABSENT : FIGURE_NONE, .rest = text};
+        return no_figure(text);
     if (point == comma && figure.value != with_comma)
         figure.kind = FIGURE_AMBIGUOUS;
     else if (point != comma && sign == DECIMAL_UNKNOWN)
@@ -101,6 +108,10 @@ struct figure figure_read(const char *text, enum decimal_sign sign)
 
 struct figure figure_read_output(const char *text, enum decimal_sign sign)
 {
+    /* Without a comma, only "1.234.567" needs a second reading. */
+    const char *point = text && !sign ? strchr(text, '.') : NULL;
+    if (text && !sign && !strchr(text, ',') && !(point && strchr(point + 1, '.')))
+        sign = DECIMAL_POINT;
     struct figure figure = figure_read(text, sign);
     if (figure.kind == FIGURE_AMBIGUOUS && memchr(text, '.', (size_t)(figure.rest - text)))
         figure.kind = FIGURE_NUMBER;

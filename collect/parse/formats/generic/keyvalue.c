@@ -140,7 +140,7 @@ static bool read_pairs(struct reading *reading, char *line, struct error *error)
     }
     for (size_t i = 0; i < count; i++) {
         char *value = words[i], *name = strsep(&value, "=");
-        if (value && i + 1 < count && unit_is_known(words[i + 1]))
+        if (value && i + 1 < count && !strchr(words[i + 1], '=') && unit_is_known(words[i + 1]))
             value = arena_format(&reading->scratch, "%s %s", value, words[++i]);
         if (value && !add(reading, name, value, error))
             return false;

@@ -56,8 +56,8 @@ load reading
 }
 
 @test "what a Go benchmark prints is no label" {
-    imports <<<$'pkg: m\nn: 1\nBenchmarkA-2 \tn: 100\nn: 900\n 900 5 ns/op\nBenchmarkB-2 \tdone 7 6 ns/op'
-    gives '[.labels, .metrics.time]' '[{"pkg":"m"},5e-9]' '[{"pkg":"m"},6e-9]'
+    imports <<<$'Benchmark results\nos: m\nn: 1\nBenchmarkA-2 \tn: 100\nn: 900\n 900 5 ns/op\nBenchmarkB-2 \tdone 7 6 ns/op'
+    gives '[.labels, .metrics.time]' '[{"os":"m"},5e-9]' '[{"os":"m"},6e-9]'
 }
 
 @test "perf's run fails if its command crashed or never started" {

@@ -246,6 +246,8 @@ END
 @test "JSON lists of one length are a table if one of them is a key" {
     imports <<<'{"sizes":[1,3],"time":[5,9],"unit":"ms"}'
     gives '[.args, .metrics]' '[{"sizes":"1"},{"time":0.005}]' '[{"sizes":"3"},{"time":0.009}]'
+    imports <<<'{"sizes":["1","2"],"time_ms":[null,"9"]}'
+    gives '[.args, .metrics]' '[{"sizes":"2"},{"time_ms":0.009}]'
     parses 'parse: {format: json, keys: [q]}' <<<'{"q":[7,3],"t":[5,9]}'
     gives '.rows[] | [.keys.q, .metrics.t]' '["7",5]' '["3",9]'
     imports --keys nothing <<<'{"user":[1,2,4],"time":[5,9,7]}'

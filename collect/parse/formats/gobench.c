@@ -150,6 +150,9 @@ static bool read_named(struct reading *reading, char *line, char **words, size_t
     bool is_small = islower((unsigned char)words[0][strlen("Benchmark")]);
     if (is_small && !(is_whole && count >= 4 && count % 2 == 0 && number_parse(words[2], &value)))
         return true;
+    /* A title, such as "Benchmark results". */
+    if (!is_whole && TEXT_IS_ONE_OF(words[0], "Benchmark", "Benchmark:"))
+        return true;
     if (!is_whole)
         return read_name(reading, line, error);
     gobench->pending = NULL;

@@ -2,17 +2,30 @@
 
 #include "collect/parse/formats/generic/guessing.h"
 #include "collect/parse/reading/figures.h"
+#include "store/lib/notation/number.h"
 
 static bool is_plain_list(struct json_object *value)
 {
-    struct json_object *first = json_length(value) > 1 ? json_at(value, 0) : NULL;
-    return first && !json_object_is_type(first, json_type_object) &&
+    struct json_object *first = json_at(value, 0);
+    return json_length(value) > 1 && !json_object_is_type(first, json_type_object) &&
            !json_object_is_type(first, json_type_array);
+}
+
+/* It may be quoted. */
+static bool read_number(struct json_object *item, double *value)
+{
+    if (json_object_is_type(item, json_type_string))
+        return number_parse(json_object_get_string(item), value);
+    return json_get_number(item, value);
 }
 
 static bool holds_texts(const struct parallel_list *list)
 {
-    return json_object_is_type(json_at(list->items, 0), json_type_string);
+    double value;
+    for (size_t i = 0; i < json_length(list->items); i++)
+        if (read_number(json_at(list->items, i), &value))
+            return false;
+    return true;
 }
 
 /* Texts may be a command's words, which are as many as its times by chance. */
@@ -24,7 +37,7 @@ static enum sweep sweep_of(struct arena *arena, const struct parallel_list *list
     size_t length = json_length(list->items), count = 0;
     double *values = arena_new(arena, length, sizeof *values);
     for (size_t i = 0; i < length; i++)
-        count += json_get_number(json_at(list->items, i), &values[count]);
+        count += read_number(json_at(list->items, i), &values[count]);
     enum sweep sweep = guess_sweep(list->member, values, count, leads);
     return sweep && values[0] < values[count - 1] ? sweep : SWEEP_NONE;
 }

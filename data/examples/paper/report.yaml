@@ -13,7 +13,7 @@ size: 3.3x2in
 notes: caption
 
 figures:
-  overview.pdf: {kind: bar, x: benchmark, baseline: target=glibc, size: 7x2in}
+  overview.pdf: {kind: bar, x: benchmark, baseline: target=glibc, size: 7x2in, yrange: '0:3'}
   memory.pdf: {kind: bar, x: benchmark, baseline: target=glibc, metric: memory, size: 7x1.8in}
   scaling.pdf: {kind: line, x: threads, where: [benchmark=small-blocks]}
   time.pdf: {kind: stacked, metric: [user_time, system_time], where: ['benchmark=python,perl,jq'], x: benchmark}

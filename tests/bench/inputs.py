@@ -56,6 +56,7 @@ def shape(grown, times):
     targets = [f"t{i}" for i in range(sizes["targets"])]
     builds = [{"benchmark": name, "target": target, "build": "b"}
               for name in benchmarks for target in targets]
+    series = {"metric": "rss", "time": [0, 1], "values": [1e6, 2e6]}
     noise, lines = random.Random(1), []
     for number in range(sizes["batches"] * sizes["commits"]):
         shared = {"host": "h", "labels": {"commit": number} if grown == "commits" else {}}
@@ -66,7 +67,7 @@ def shape(grown, times):
             rows = [{"keys": {"message": i}, "metrics": {"latency": noise.randrange(90, 110)}}
                     for i in range(sizes["rows"])]
             print(json.dumps({**build, **shared, "args": {"size": size}, "batch": str(number),
-                              "metrics": metrics, "rows": rows}))
+                              "metrics": metrics, "rows": rows, "series": [series]}))
             keys = (build["benchmark"], build["target"], size)
             lines += [(*keys, "", metric, value) for metric, value in metrics.items()]
             lines += [(*keys, i, "latency", row["metrics"]["latency"])

@@ -19,11 +19,21 @@ benchmarks:
   export: {command: 'pb-store export {input}.h5'}
   verify: {command: 'pb-store verify {input}.h5'}
   merge: {command: 'pb-store merge new.h5 {input}.h5 --where target=t0'}
+  exclude:
+    command: pb-store exclude new.h5 --where target=t0 --why noise
+    hooks: &copy {before_run: 'cp {work}/{input}.h5 {work}/new.h5'}
+  rename: {command: pb-store rename new.h5 target t0 first, hooks: *copy}
   summary: {command: 'pb-report summary {input}.h5'}
   pivot: {command: 'pb-report summary {input}.h5 --pivot target'}
   winner: {command: 'pb-report summary {input}.h5 --winner --full'}
   runs: {command: 'pb-report runs {input}.h5 -f csv'}
   compare: {command: 'pb-report compare {input}.h5 --baseline t0'}
+  overall: {command: 'pb-report compare {input}.h5 --baseline t0 --metric primary --overall'}
+  digest: {command: 'pb-report summary {input}.h5 --digest'}
+  details: {command: 'pb-report runs {input}.h5 --details -f csv'}
+  show: {shell: 'read -r id <{input}.id && exec pb-report show {input}.h5 "$id"'}
+  samples: {command: 'pb-report samples {input}.h5 --metric rss -f csv'}
+  machines: {command: 'pb-report machines {input}.h5'}
   history: {command: 'pb-report history {input}.h5 --along size'}
   # Left out are the shapes whose figures are past the limits.
   plot:

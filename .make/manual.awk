@@ -7,7 +7,12 @@ function plain(text) {
 }
 
 function styled(text) {
-    gsub(/\]\([^)]*\)/, "]", text)
+    while (match(text, /\[[^][]*\]\([^)]*\)/)) {
+        link = substr(text, RSTART + 1, RLENGTH - 1)
+        sub(/\].*/, "", link)
+        text = substr(text, 1, RSTART - 1) link substr(text, RSTART + RLENGTH)
+    }
+    gsub(/`data\//, "`share/permbench/", text)
     gsub(/\*\*/, "", text)
     text = plain(text)
     while (sub(/`/, "\\fB", text))

@@ -42,7 +42,9 @@ static bool build_both(const struct runner_flags *flags, const struct campaign *
         return false;
     if (pair->baseline->failure.reason) {
         failure_print(pair->baseline->name, &pair->baseline->failure);
-        return error_set(error, "that commit does not build; name another with --against");
+        return error_set(error,
+                         "that commit does not build; mend the cause above, or name another commit "
+                         "with --against");
     }
     return work_tree_digest(work, &STRINGS(flags->store, campaign->path), arena, error);
 }

@@ -201,7 +201,9 @@ static bool build_reference(struct follower *follower, struct error *error)
     if (!follower->reference || !follower->reference->failure.reason)
         return follower->reference;
     failure_print(follower->reference->name, &follower->reference->failure);
-    return error_set(error, "the reference does not build; name another with --reference");
+    return error_set(error,
+                     "the reference does not build; mend the cause above, or name another commit "
+                     "with --reference");
 }
 
 /* The next tree is taken to be of the mean size. Half of the budget is kept for measuring. */

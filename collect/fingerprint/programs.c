@@ -299,6 +299,14 @@ static const char *search_next(struct search *search, const char *at, char close
             strbuf_add(&command, SUBSTITUTION);
             continue;
         }
+        /* An array's elements are no command. What uses them is unknown, like a substitution. */
+        if (!quote && text_after(at, "=(") && strchr(at, ')')) {
+            if (command.length && at[-1] == '+')
+                strbuf_set_length(&command, command.length - 1);
+            strbuf_add(&command, "=" SUBSTITUTION);
+            at = strchr(at, ')') + 1;
+            continue;
+        }
         if (!quote && *at == '#' && (!command.length || at[-1] == ' ')) {
             at = strchrnul(at, '\n');
             break;

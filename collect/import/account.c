@@ -224,7 +224,7 @@ static void add_meaning(struct strbuf *text, const struct meaning *meaning, cons
     strbuf_add(text, "    ");
     utf8_add_visible(text, meaning->metric);
     strbuf_add(text, where);
-    strbuf_add(text, meaning->unit ? ": in " : ": ");
+    strbuf_add(text, meaning->unit ? ": stored in " : ": ");
     utf8_add_visible(text, meaning->unit ? meaning->unit : "no unit");
     if (meaning->better)
         strbuf_format(text, ", %s is better\n", direction_name(meaning->better));

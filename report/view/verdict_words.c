@@ -143,11 +143,17 @@ static const struct contrast *find_worst(const struct contrasts *contrasts, enum
     return worst;
 }
 
+static bool is_speed(const struct meaning *meaning)
+{
+    return meaning->unit && (text_equal(meaning->unit, "s") || text_ends_with(meaning->unit, "/s"));
+}
+
 /* What every judged line was shown to keep to. */
 static const char *claim_of(const struct contrasts *contrasts)
 {
     double least = INFINITY, most = 0;
-    bool all_times = true, has_excused = false;
+    bool all_times = true, has_speed = false, has_excused = false;
+    struct strings metrics = {0};
     for (size_t i = 0; i < contrasts->lines.count; i++) {
         const struct contrast *line = &contrasts->lines.items[i];
         has_excused |= line->exemption && line->verdict < VERDICT_BETTER;
@@ -156,6 +162,10 @@ static const char *claim_of(const struct contrasts *contrasts)
         least = fmin(least, line->must_catch);
         most = fmax(most, line->must_catch);
         all_times = all_times && text_equal(line->meaning->unit, "s");
+        has_speed |= is_speed(line->meaning);
+        if (metrics.count < 10)
+            strings_add_once(contrasts->selection->arena, &metrics,
+                             metric_text(contrasts->selection, line->meaning));
     }
     if (isinf(least))
         return "the policy excuses every comparison";
@@ -165,6 +175,9 @@ static const char *claim_of(const struct contrasts *contrasts)
         strbuf_format(&text, "its limit of %.3g%% to ", 100 * least);
     strbuf_format(&text, "%.3g%% or more%s", 100 * most,
                   has_excused ? ", apart from what the policy excuses" : "");
+    if (!has_speed)
+        strbuf_format(&text, "; it judged no time, only %s",
+                      strings_some(contrasts->selection->arena, &metrics));
     return strbuf_finish(&text, contrasts->selection->arena);
 }
 

@@ -112,6 +112,11 @@ END
     done
 }
 
+@test "a leader whose median is the worse one comes with the reason" {
+    { timings b old 1 2 3 17 18 19 20 && timings b new 10 11 12 16 90 91 92; } | pb-store append results.h5
+    contains "$(pb-report --winner)" "'old' ran" "A ratio is the median over all pairs"
+}
+
 @test "tables and the winner's line warn of sides that were not interleaved" {
     { timings b old 1 2 | jq -c '.batch = "first"' && timings b new 3 4 | jq -c '.batch = "second"'; } | pb-store append results.h5
     for layout in --winner --pivot=target; do

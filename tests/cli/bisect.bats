@@ -139,7 +139,7 @@ EOF
     refused "the same commit" pb-collect bisect c.yaml --good c1 --bad main
     refused "must be the older" pb-collect bisect c.yaml --good c1 --bad c0
     refused "it is broken" pb-collect bisect c.yaml --good c0 --bad c1
-    refused "name another with --against" pb-collect check c.yaml --against c0
+    refused "name another commit with --against" pb-collect check c.yaml --against c0
     refused "remove --baseline" pb-collect check c.yaml --against c1 --baseline a
     refused "name a commit with --against" pb-collect check c.yaml
     refused "needs a key such as source" pb-collect check --against c1 -- true

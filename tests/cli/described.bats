@@ -55,7 +55,7 @@ assert not validator.is_valid({"metrics": {"t": {"regx": "x"}}})
     printf '%s\n' 'a 50 sec' 'b 3 mins' 'c 5 kB' >three
     pb-collect import three --as own.yaml --dry-run >shown
     equal "$(grep -o 'lat = .*' shown)" $'lat = 50 s\nlat = 3 mins\nlat = 4.8828125 KiB'
-    contains "$(cat shown)" 'lat, in other benchmarks: in B, lower is better'
+    contains "$(cat shown)" 'lat, in other benchmarks: stored in B, lower is better'
     printf '%s\n' 'a 1 ms' 'a 5 MB' >one
     refused 'one:2: the metric "lat" of "a" is in B here' pb-collect import one --as own.yaml --dry-run
     refused 'does not convert' pb-collect import one --as own.yaml

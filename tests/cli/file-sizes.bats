@@ -72,3 +72,9 @@ campaign() {
     campaign 'command: "true"' 'metrics: {size: {file_size: }}'
     refused "needs the path" pb-collect c.yaml
 }
+
+@test "a check that passes on a size alone says that it judged no time" {
+    printf 'targets: [old, new]\nshell: echo x >out\nmetrics: {size: {file_size: out}}\n' >c.yaml
+    run -0 pb-collect check c.yaml -q
+    contains "$output" "it judged no time, only size"
+}

@@ -161,6 +161,8 @@ END
     gives '[.args, .metrics]' '[{"section":"Reads"},{"avg":0.001}]' '[{"section":"Writes"},{"avg":0.005}]'
     imports <<<$'algo=quick n=100 t=1\nalgo=quick n=1000 t=12\nalgo=merge n=100 t=2'
     gives '[.args.algo, .args.n, .metrics]' '["quick","100",{"t":1}]' '["quick","1000",{"t":12}]' '["merge","100",{"t":2}]'
+    imports <<<$'algo=quick n=100 t=1\nalgo=merge n=100 t=2'
+    gives '[.args.algo, .metrics.n, .metrics.t]' '["quick",100,1]' '["merge",100,2]'
     imports <<<$'t: 1\nname: a\nm: 2\nt: 3\nname: b\nm: 4'
     gives '[.args.name, .metrics]' '["a",{"t":1,"m":2}]' '["b",{"t":3,"m":4}]'
 }
@@ -184,7 +186,7 @@ END
 @test "--dry-run shows the reading, and stores nothing" {
     printf 'name,time_ms,score\na,1.5,3\na,2,4\n' >x.csv
     run --separate-stderr pb-collect import x.csv --dry-run
-    contains "$output" "time_ms: in s, lower is better" "score: no unit, no direction" \
+    contains "$output" "time_ms: stored in s, lower is better" "score: no unit, no direction" \
         "x name=a (2 runs)" "time_ms = 1.5 ms, score = 3"
     [ ! -e results.h5 ]
     pb-collect import -q x.csv

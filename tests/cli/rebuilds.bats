@@ -102,3 +102,12 @@ END
     contains "$output" "prog does not exist"
     equal "$(by_build) $(pb-store export results.h5 | jq -r 'select(.status == "failed").build')" "1 none"
 }
+
+@test "a shell's array is no command, unless it is run" {
+    # shellcheck disable=SC2016 # for the measured shell
+    run -0 pb-collect -q -n 1 -- bash -c 'i=1; words+=("w$i")'
+    lacks "$output" "cannot tell which programs"
+    # shellcheck disable=SC2016
+    run -0 pb-collect -q -n 1 -- bash -c 'words=(true a); "${words[@]}"'
+    contains "$output" "cannot tell which programs"
+}

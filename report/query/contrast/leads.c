@@ -87,6 +87,17 @@ static struct margin margin_of(const struct overall *overall)
                            .is_clear = overall->verdict == VERDICT_WORSE};
 }
 
+static bool has_better_medians(const struct overall *overall)
+{
+    FOR_EACH (line, &overall->lines) {
+        bool is_higher = (*line)->meaning->better == BETTER_HIGHER && !(*line)->is_turned;
+        double gain = (*line)->after.median - (*line)->before.median;
+        if (is_higher ? gain <= 0 : gain >= 0)
+            return false;
+    }
+    return true;
+}
+
 static int by_factor(const void *left, const void *right)
 {
     return COMPARE(((const struct margin *)left)->factor, ((const struct margin *)right)->factor);
@@ -116,6 +127,7 @@ bool ranking_find(struct selection *selection, struct rivalry rivalry, struct ra
             continue;
         *list_add(selection->arena, ranking) = margin_of(overall);
         ranking->is_clear &= overall->verdict == VERDICT_WORSE;
+        ranking->trails_by_median |= has_better_medians(overall);
         ranking->failed = 0;
         FOR_EACH (line, &overall->lines)
             ranking->failed += (*line)->before.failed;

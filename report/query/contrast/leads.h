@@ -27,8 +27,9 @@ struct margin {
 
 /* The targets by their geometric means. */
 struct ranking {
-    const char *leader; /* NULL if no two targets share a point */
-    bool is_clear;      /* every other target's mean is `worse` */
+    const char *leader;    /* NULL if no two targets share a point */
+    bool is_clear;         /* every other target's mean is `worse` */
+    bool trails_by_median; /* some rival has the better median at every point */
     size_t points;
     size_t failed;          /* of the leader's runs at those points */
     const char *left_out;   /* or NULL */

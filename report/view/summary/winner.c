@@ -67,6 +67,8 @@ static bool name_winner(const struct summaries *summaries, struct groups groups,
         return false;
     if (!ranking.leader)
         return true;
+    if (ranking.trails_by_median)
+        strings_add_once(summaries->arena, &summaries->tables->notes, RATIO_REMARK);
     bool is_everything = groups.count == selection->groups.count;
     if (is_everything && ranking.points == 1 && !ranking.left_out && !ranking.failed &&
         text_equal(metric, "wall_time")) {

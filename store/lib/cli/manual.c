@@ -78,8 +78,13 @@ void manual_print(const struct program *program)
           ".SH ENVIRONMENT\n"
           ".TP\nNO_COLOR\nTurns colours off.\n"
           ".TP\nTMPDIR\nWhere input from a pipe is staged.\n"
+          ".TP\nPERMBENCH_CACHE\nWhere commits are built and kept.\n"
+          ".SH FILES\n"
+          "Under the prefix of the installation, such as /usr:\n"
+          ".TP\nshare/doc/permbench\nThe manual. Start with README.md or docs/tutorial.md.\n"
+          ".TP\nshare/permbench\nExamples, formats and schemas. The manual calls it data/.\n"
           ".SH SEE ALSO\n"
           "pb\\-collect(1), pb\\-store(1), pb\\-report(1), permbench\\-campaign(5), "
-          "permbench\\-store(5)\n",
+          "permbench\\-report(5), permbench\\-store(5)\n",
           stdout);
 }

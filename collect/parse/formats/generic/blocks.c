@@ -250,6 +250,18 @@ static void drop_varying(struct reading *reading, struct settings *settings)
     settings->count = 0;
 }
 
+/* A number that never changes, such as a size, describes every run. */
+static void repeat_constant(struct reading *reading, struct block *block,
+                            const struct named_field *constant)
+{
+    size_t missing = MAX(longest(&block->values), 1);
+    FOR_EACH (repeated, &block->values)
+        if (text_equal(repeated->meaning.metric, constant->meaning.metric))
+            missing -= repeated->count;
+    while (missing--)
+        repeats_add(&reading->arena, &block->values, constant->meaning, constant->items[0].number);
+}
+
 bool blocks_give(struct reading *reading, const struct blocks *blocks, struct error *error)
 {
     struct settings settings = find_settings(reading, blocks);
@@ -277,6 +289,12 @@ bool blocks_give(struct reading *reading, const struct blocks *blocks, struct er
         FOR_EACH (mention, *outcome)
             if (mention->text)
                 block_of(reading, &list, &settings, *outcome, mention->line);
+    FOR_EACH (setting, &settings) {
+        if (!(*setting)->is_number || varies(*setting))
+            continue;
+        FOR_EACH (block, &list)
+            repeat_constant(reading, block, *setting);
+    }
     bool done = true;
     FOR_EACH (block, &list)
         done = done && give_block(reading, block, error);

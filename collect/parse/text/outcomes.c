@@ -19,8 +19,8 @@ static const char *const field_names[] = {
 
 static const char *const status_words[STATUS_COUNT] = {
     [STATUS_OK] = " ok pass passed success successful succeeded done complete completed finished ",
-    [STATUS_FAILED] = " fail failed failure error errored err fatal crash crashed abort aborted "
-                      "killed cancelled canceled oom outofmemory segfault panic exception notok ",
+    [STATUS_FAILED] = (" fail failed failure error errored err fatal crash crashed abort aborted "
+                       "killed cancelled canceled oom outofmemory segfault panic exception notok "),
     [STATUS_TIMEOUT] = " timeout timedout ",
     [STATUS_INVALID] = " invalid ",
     [STATUS_SKIPPED] = " skip skipped "};

@@ -134,8 +134,6 @@ static bool has_moved(const struct meeting *meeting, size_t candidate, const str
 static bool add_line(struct pairing_up *pairing, const struct meeting *meeting, size_t candidate,
                      const struct group *const sides[2], const struct meaning *meaning)
 {
-    if (pairing->only_metric && !text_equal(meaning->metric, pairing->only_metric))
-        return true;
     const struct sample *other = group_sample(sides[1], meaning->metric);
     if (other && other->meaning->unit && meaning->unit &&
         !text_equal(other->meaning->unit, meaning->unit))
@@ -187,11 +185,14 @@ static void warn_of_directions(struct contrasts *contrasts)
 {
     struct selection *selection = contrasts->selection;
     struct strings unknown = {0};
-    FOR_EACH (line, &contrasts->lines)
-        if (meaning_is_primary(line->meaning) && !line->meaning->better)
-            strings_add_once(selection->arena, &unknown,
-                             arena_format(selection->arena, "%s of %s", line->meaning->stands_for,
-                                          contrast_group(line)->benchmark->name));
+    SCOPED(names) seen = {0};
+    FOR_EACH (line, &contrasts->lines) {
+        const char *benchmark = contrast_group(line)->benchmark->name;
+        if (meaning_is_primary(line->meaning) && !line->meaning->better &&
+            names_insert(&seen, benchmark))
+            strings_add_format(selection->arena, &unknown, "%s of %s", line->meaning->stands_for,
+                               benchmark);
+    }
     if (unknown.count)
         strings_add_format(selection->arena, &selection->warnings,
                            "nothing says whether lower or higher is better in %s, so that ratio is "
@@ -244,6 +245,27 @@ static void reserve_lines(struct pairing_up *pairing)
     contrasts->lines.capacity = likely;
 }
 
+/* One for each metric that either side has. */
+static bool add_lines_of(struct pairing_up *pairing, const struct meeting *meeting,
+                         size_t candidate, const struct group *const sides[2])
+{
+    const struct group *own[2] = {meeting->sides[0], meeting->sides[candidate + 1]};
+    if (pairing->only_metric) {
+        const struct sample *sample = group_sample(own[0], pairing->only_metric);
+        sample = sample ? sample : group_sample(own[1], pairing->only_metric);
+        return !sample || add_line(pairing, meeting, candidate, sides, sample->meaning);
+    }
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; own[side] && i < own[side]->samples.count; i++) {
+            const struct meaning *meaning = own[side]->samples.items[i].meaning;
+            bool is_new = !side || !group_sample(own[0], meaning->metric);
+            if (is_new && !add_line(pairing, meeting, candidate, sides, meaning))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool add_lines(struct pairing_up *pairing)
 {
     bool done = true;
@@ -262,13 +284,8 @@ static bool add_lines(struct pairing_up *pairing)
                 awaits_runs(pairing, meeting, pairing->contrasts->candidates.items[candidate]))
                 continue;
             const struct group *sides[2] = {side_of(pairing, meeting, 0),
-                                            side_of(pairing, meeting, candidate + 1)},
-                               *own[2] = {meeting->sides[0], meeting->sides[candidate + 1]};
-            for (size_t side = 0; side < 2; side++)
-                for (size_t j = 0; done && own[side] && j < own[side]->samples.count; j++)
-                    if (!side || !group_sample(own[0], own[1]->samples.items[j].meaning->metric))
-                        done = add_line(pairing, meeting, candidate, sides,
-                                        own[side]->samples.items[j].meaning);
+                                            side_of(pairing, meeting, candidate + 1)};
+            done = done && add_lines_of(pairing, meeting, candidate, sides);
         }
     }
     return done;

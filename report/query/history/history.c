@@ -169,9 +169,10 @@ static bool find_since(const struct history *history, const struct key *key, siz
 static bool check_all_judged(struct history *history, struct limits *limits, struct error *error)
 {
     struct strings judged = {0};
-    for (size_t i = 0; i < history->tracks.count; i++)
-        strings_add_once(history->selection->arena, &judged,
-                         history->tracks.items[i].meaning->metric);
+    SCOPED(names) seen = {0};
+    FOR_EACH (track, &history->tracks)
+        if (names_insert(&seen, track->meaning->metric))
+            strings_add(history->selection->arena, &judged, track->meaning->metric);
     return limits_check_judged(limits, history->selection, &judged, !judged.count, error);
 }
 

@@ -222,7 +222,7 @@ static void add_mean(struct sheet *sheet, const struct pivot_row *row, const cha
     }
 }
 
-static void add_notes(const struct sheet *sheet, bool is_alone)
+static const char *note_of(const struct sheet *sheet, bool is_alone)
 {
     const struct pivot *pivot = sheet->pivot;
     struct arena *arena = sheet->arena;
@@ -241,7 +241,7 @@ static void add_notes(const struct sheet *sheet, bool is_alone)
         strbuf_add(&note, "Medians.");
     if (pivot->means.count && pivot->left_out)
         strbuf_format(&note, " The mean leaves out %s.", pivot->left_out);
-    strings_add_once(arena, &sheet->summaries->tables->notes, strbuf_finish(&note, arena));
+    return strbuf_finish(&note, arena);
 }
 
 static bool add_table(struct sheet *sheet)
@@ -271,6 +271,7 @@ bool pivots_for_people(const struct summaries *summaries, const struct pivots *p
     const struct table_layout *layout = summaries->layout;
     struct strings *notes = &summaries->tables->notes;
     struct contest contest = {0};
+    SCOPED(names) noted = {0};
     bool has_margins = layout->full || table_format_named(layout->format) != &latex_format;
     bool has_both = false; /* medians, and ratios of them */
     double widest_margin = NAN;
@@ -284,7 +285,9 @@ bool pivots_for_people(const struct summaries *summaries, const struct pivots *p
                               .contest = &contest};
         if (!add_table(&sheet))
             return false;
-        add_notes(&sheet, pivots->count == 1);
+        const char *note = note_of(&sheet, pivots->count == 1);
+        if (names_insert(&noted, note))
+            strings_add(summaries->arena, notes, note);
         widest_margin = sheet.widest_margin;
         has_both |= pivot->means.count && !pivot->has_ratios;
     }

@@ -181,9 +181,12 @@ static bool add_tables(const struct summaries *summaries, const struct key *pivo
 /* With --candidate, the other sides are not shown. */
 static bool is_shown(const struct contrasts *contrasts, const struct group *group)
 {
-    const char *side = contrasts ? pairs_get(&group->keys, contrasts->key) : NULL;
-    return !contrasts || text_equal(side, contrasts->baseline) ||
-           strings_contain(&contrasts->candidates, side);
+    if (!contrasts)
+        return true;
+    const char *side = pairs_get(&group->keys, contrasts->key);
+    if (!contrasts->selection->spec->baseline.candidate)
+        return side != NULL;
+    return text_equal(side, contrasts->baseline) || strings_contain(&contrasts->candidates, side);
 }
 
 bool view_summary(const struct result *result, struct tables *tables, struct error *error)

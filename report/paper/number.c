@@ -194,10 +194,8 @@ void numbers_add_json(const struct numbers *numbers, struct strbuf *out)
         strbuf_format(out, "%s\n\"%s\":{\"value\":", number > numbers->items ? "," : "",
                       number->name);
         json_add_number(out, number->estimate.value);
-        json_add_name(out, "low");
-        json_add_number(out, number->estimate.low);
-        json_add_name(out, "high");
-        json_add_number(out, number->estimate.high);
+        json_add_number_member(out, "low", number->estimate.low);
+        json_add_number_member(out, "high", number->estimate.high);
         json_add_name(out, "unit");
         if (number->unit)
             json_add_string(out, number->unit);

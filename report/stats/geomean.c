@@ -9,22 +9,6 @@
 /* One in so many of a point's pairs is trimmed from each end. */
 enum { TRIM_ONE_IN = 5 };
 
-void geomean_add(struct geomean *mean, double value)
-{
-    geomean_add_ratio(mean, value, 1);
-}
-
-void geomean_add_ratio(struct geomean *mean, double numerator, double denominator)
-{
-    mean->log_sum += log(numerator) - log(denominator);
-    mean->count++;
-}
-
-double geomean_value(const struct geomean *mean)
-{
-    return mean->count ? exp(mean->log_sum / (double)mean->count) : NAN;
-}
-
 /* A margin that is not known leaves its end unbounded. */
 static struct estimate estimate_around(double value, double below, double above)
 {

@@ -6,18 +6,6 @@
 
 #include "report/stats/summary.h"
 
-/* Of values above zero, taken in one by one. A zeroed one is empty. */
-struct geomean {
-    double log_sum;
-    size_t count;
-};
-
-void geomean_add(struct geomean *mean, double value);
-/* Adds numerator / denominator, even where that would overflow. */
-void geomean_add_ratio(struct geomean *mean, double numerator, double denominator);
-/* NaN for an empty one. */
-double geomean_value(const struct geomean *mean);
-
 /* A point's pairs, as stats_sequential takes them, in the order of their rounds. */
 struct pair_logs {
     const double *d;

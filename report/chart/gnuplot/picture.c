@@ -119,14 +119,3 @@ void picture_add_script(const struct picture *picture, const char *output, struc
     strbuf_add(script, picture->script);
     strbuf_add(script, "unset output\n");
 }
-
-bool figure_render(const struct figure *figure, const struct style *style, enum medium medium,
-                   struct strbuf *bytes, struct error *error)
-{
-    SCOPED(pictures) pictures = {0};
-    const struct picture *picture = add_picture(&pictures, figure, style, medium, error);
-    if (!picture || !pictures_render(&pictures, error))
-        return false;
-    strbuf_add_bytes(bytes, picture->bytes.text, picture->bytes.length);
-    return true;
-}

@@ -45,8 +45,4 @@ const char *picture_graphics_path(struct arena *arena, const struct picture *pic
 /* Adds the script from which gnuplot draws the picture into `output`, or to its standard output. */
 void picture_add_script(const struct picture *picture, const char *output, struct strbuf *script);
 
-/* Adds the bytes of one figure. Not for LaTeX, which is two files. */
-bool figure_render(const struct figure *figure, const struct style *style, enum medium medium,
-                   struct strbuf *bytes, struct error *error);
-
 #endif

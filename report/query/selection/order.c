@@ -156,10 +156,9 @@ static int by_steps(const void *left, const void *right)
 }
 
 /* Sorts the group's keys, and turns its steps from numbers into places and ranks. */
-static void arrange(struct arena *arena, struct sortable *sortable, const struct found_key *keys)
+static void arrange(struct sortable *sortable, const struct found_key *keys)
 {
     struct pair *pairs = sortable->group->keys.items;
-    const struct pair *unsorted = pairs;
     uint64_t *steps = sortable->steps;
     size_t count = sortable->count - 1, target = count, own = 0;
     for (size_t i = 0; i < count; i++) {
@@ -167,9 +166,6 @@ static void arrange(struct arena *arena, struct sortable *sortable, const struct
         uint64_t step = (uint64_t)key->place << 32 | key->ranks[(uint32_t)steps[i]];
         struct pair pair = pairs[i];
         size_t at = i;
-        /* The unsorted keys may be shared with another selection. */
-        if (pairs == unsorted && at && steps[at - 1] > step)
-            pairs = memcpy(arena_new(arena, count, sizeof *pairs), pairs, count * sizeof *pairs);
         for (; at && steps[at - 1] > step; at--) {
             steps[at] = steps[at - 1];
             pairs[at] = pairs[at - 1];
@@ -177,7 +173,6 @@ static void arrange(struct arena *arena, struct sortable *sortable, const struct
         steps[at] = step;
         pairs[at] = pair;
     }
-    sortable->group->keys.items = pairs;
     for (size_t i = 0; i < count && i < 2; i++) {
         target = text_equal(pairs[i].name, "target") ? i : target;
         own += text_equal(pairs[i].name, "benchmark");
@@ -232,7 +227,7 @@ void groups_order(struct gathering *gathering)
         names_release(&ordered[i]->names);
     }
     for (size_t i = 0; i < selection->groups.count; i++)
-        arrange(gathering->arena, &sortables[i], keys.items);
+        arrange(&sortables[i], keys.items);
     qsort(sortables, selection->groups.count, sizeof *sortables, by_steps);
     for (size_t i = 0; i < selection->groups.count; i++)
         selection->groups.items[i] = sortables[i].group;
